@@ -1,0 +1,3 @@
+//! The `leeway` command.
+
+fn main() {}

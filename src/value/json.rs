@@ -1,0 +1,185 @@
+//! Values to and from serde, keeping only what a mask asks for.
+
+use std::fmt;
+
+use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Text, Value};
+
+/// The part of a value that is worth building. A mask passes through lists to their items.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Mask {
+    /// Everything.
+    All,
+    /// Only these keys.
+    Only(&'static [(&'static str, Mask)]),
+    /// Everything until the key `kind` has been seen, and then what the function returns for that kind.
+    ByKind(fn(&str) -> Mask),
+}
+
+impl Mask {
+    fn under(self, key: &str) -> Option<Self> {
+        match self {
+            Self::All | Self::ByKind(_) => Some(Self::All),
+            Self::Only(keys) => keys.iter().find(|(name, _)| *name == key).map(|(_, mask)| *mask),
+        }
+    }
+
+    /// The dotted paths that this mask keeps.
+    pub(crate) fn paths(self) -> Vec<String> {
+        let Self::Only(keys) = self else { return Vec::new() };
+        let beneath = |(key, mask): &(&str, Mask)| match mask {
+            Self::Only(_) => mask.paths().iter().map(|path| format!("{key}.{path}")).collect(),
+            _ => vec![key.to_string()],
+        };
+        keys.iter().flat_map(beneath).collect()
+    }
+}
+
+/// Stacks on which unfinished collections wait, so that each is allocated once, at its final size.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    items: Vec<Value>,
+    entries: Vec<(Text, Value)>,
+}
+
+/// Builds the masked part of a value.
+pub(crate) struct Masked<'a> {
+    pub mask: Mask,
+    /// Turns a number with a fraction or an exponent into a value.
+    pub float: fn(f64) -> Value,
+    pub scratch: &'a mut Scratch,
+}
+
+impl Masked<'_> {
+    fn with(&mut self, mask: Mask) -> Masked<'_> {
+        Masked { mask, float: self.float, scratch: self.scratch }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Masked<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Masked<'_> {
+    type Value = Value;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a JSON value")
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E: Error>(self, flag: bool) -> Result<Value, E> {
+        Ok(flag.into())
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<Value, E> {
+        Ok(number.into())
+    }
+
+    fn visit_u64<E: Error>(self, number: u64) -> Result<Value, E> {
+        Ok(i64::try_from(number).map_or(Value::Float(number as f64), Value::Int))
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<Value, E> {
+        Ok((self.float)(number))
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Value, A::Error> {
+        let start = self.scratch.items.len();
+        while let Some(item) = list.next_element_seed(self.with(self.mask))? {
+            self.scratch.items.push(item);
+        }
+        Ok(self.scratch.items.drain(start..).collect())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Value, A::Error> {
+        let start = self.scratch.entries.len();
+        while let Some(kept) = map.next_key_seed(KeptKey(self.mask))? {
+            let Some((key, mask)) = kept else {
+                map.next_value::<IgnoredAny>()?;
+                continue;
+            };
+            let value = map.next_value_seed(self.with(mask))?;
+            if let Mask::ByKind(mask_for) = self.mask
+                && key == "kind"
+            {
+                self.mask = mask_for(value.str());
+            }
+            self.scratch.entries.push((key, value));
+        }
+        Ok(self.scratch.entries.drain(start..).collect())
+    }
+}
+
+/// Reads a key, and copies it only if the mask keeps it.
+struct KeptKey(Mask);
+
+impl<'de> DeserializeSeed<'de> for KeptKey {
+    type Value = Option<(Text, Mask)>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for KeptKey {
+    type Value = Option<(Text, Mask)>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a key")
+    }
+
+    fn visit_str<E: Error>(self, key: &str) -> Result<Self::Value, E> {
+        Ok(self.0.under(key).map(|mask| (key.into(), mask)))
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let scratch = &mut Scratch { items: Vec::with_capacity(8), entries: Vec::with_capacity(24) };
+        Masked { mask: Mask::All, float: Self::Float, scratch }.deserialize(deserializer)
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_unit(),
+            Self::Bool(flag) => serializer.serialize_bool(*flag),
+            Self::Int(number) => serializer.serialize_i64(*number),
+            Self::Float(number) => serializer.serialize_f64(*number),
+            Self::Text(text) => serializer.serialize_str(text),
+            Self::List(items) => serializer.collect_seq(items),
+            Self::Map(map) => serializer.collect_map(map.entries().iter().map(|(key, value)| (key, value))),
+        }
+    }
+}
+
+impl std::str::FromStr for Value {
+    type Err = serde_json::Error;
+
+    /// Parses JSON.
+    fn from_str(json: &str) -> Result<Self, Self::Err> {
+        serde_json::from_str(json)
+    }
+}
+
+/// Compact JSON.
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
