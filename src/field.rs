@@ -124,6 +124,8 @@ pub struct Fault {
     pub message: String,
     /// What to do about it.
     pub hint: String,
+    /// For a misspelt key, the one that was probably meant.
+    pub meant: Option<&'static str>,
 }
 
 impl Fault {
@@ -140,7 +142,13 @@ pub struct Faults(pub Vec<Fault>);
 impl Faults {
     /// Records a fault.
     pub fn add(&mut self, at: &Field, message: impl Into<String>, hint: impl Into<String>) -> &mut Fault {
-        self.0.push_mut(Fault { rule: "invalid-value", place: at.place(), message: message.into(), hint: hint.into() })
+        self.0.push_mut(Fault {
+            rule: "invalid-value",
+            place: at.place(),
+            message: message.into(),
+            hint: hint.into(),
+            meant: None,
+        })
     }
 
     /// Whether nothing was found.

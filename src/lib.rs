@@ -1,8 +1,69 @@
-//! The engine.
+//! What a cluster will do with your availability specs, before it does it.
+//!
+//! The engine is pure: text or objects, settings and a time go in, and data comes out. Read an [`Input`], index it
+//! as a [`Cluster`], and ask [`check`], [`budgets`], [`spreads`], [`drain`], [`rollout`], [`status`], [`history`] or
+//! [`undo`]. [`admission::admit`] answers a webhook's request.
+//!
+//! ```
+//! use leeway::{Cluster, File, Input, PodMode, Settings, Timestamp};
+//!
+//! let manifests = "
+//! apiVersion: apps/v1
+//! kind: Deployment
+//! metadata: {name: web}
+//! spec: {replicas: 3, template: {metadata: {labels: {app: web}}}}
+//! ---
+//! apiVersion: policy/v1
+//! kind: PodDisruptionBudget
+//! metadata: {name: web}
+//! spec: {minAvailable: 70%, selector: {matchLabels: {app: web}}}
+//! ";
+//! let cluster = Cluster::new(Input::from_text(File::named("web.yaml"), manifests), PodMode::Auto);
+//! let check = leeway::check(&cluster, &Settings::default(), Timestamp::UNIX_EPOCH);
+//!
+//! assert_eq!(check.findings[0].rule, "budget-blocks-eviction");
+//! assert_eq!(check.findings[0].hint, "set `maxUnavailable: 1`, or run at least 4 pods");
+//! ```
 #![forbid(unsafe_code)]
 
-pub mod field;
-pub mod shape;
+pub mod admission;
+mod assumed;
+mod budget;
+mod check;
+mod control_plane;
+mod field;
+mod fix;
+mod history;
+mod model;
+mod pod;
+mod quantity;
+mod read;
+mod report;
+pub mod rules;
+mod search;
+mod settings;
+mod shape;
+mod simulate;
+mod spread;
 mod validate;
-pub mod value;
+mod value;
 pub mod words;
+
+pub use budget::{BudgetDetail, BudgetReport, BudgetStatus, Budgets, PodStanding, RoomAtSize, budget_details, budgets};
+pub use check::{Check, check};
+pub use control_plane::MachineState;
+pub use fix::{Fix, TextEdit, apply_fixes};
+pub use history::{
+    History, Outcome, Patch, Revision, Settlement, Statuses, Target, TargetError, Undo, history, status, targets, undo,
+};
+pub use jiff::Timestamp;
+pub use model::{Cluster, Kind, Object, PodMode, Sizes};
+pub use read::{Batch, File, Framer, Input, ParseError, Position, parse_document};
+pub use report::{Change, DiffLine, Finding, Location, NotChecked, ObjectName, Severity, Snippet};
+pub use settings::{Settings, SettingsError};
+pub use shape::Shape;
+pub use simulate::drain::{BlockedPod, Cause, Drain, DrainError, Kubectl, LowPoint, Nodes, drain, node_names};
+pub use simulate::rollout::{Ending, Rollout, RolloutError, Rollouts, Wave, rollout};
+pub use spread::{SplitAtSize, SpreadReport, Spreads, SubsetReport, spreads};
+pub use validate::spec_shape;
+pub use value::{Map, Text, Value};

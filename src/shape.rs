@@ -1,8 +1,9 @@
 //! Schemas as tables, and the check of a value against one: what a cluster refuses while it decodes.
 
 use crate::field::{Faults, Field};
+use crate::quantity::Quantity;
 use crate::value::Value;
-use crate::words::{quoted, suggestion};
+use crate::words::{misspelt, quoted, suggestion};
 
 /// The keys of an object, each with its shape.
 pub type Keys = &'static [(&'static str, Shape)];
@@ -22,16 +23,24 @@ pub enum Shape {
     Str,
     /// An integer of 32 bits, or a string.
     IntOrStr,
+    /// An amount such as `500m` or `1Gi`, as a string or a number.
+    Quantity,
     /// One of these strings.
     OneOf(&'static [&'static str]),
     /// A list of this shape.
     List(&'static Shape),
+    /// A list that a patch merges into, pairing items by this key, or by their value if the key is empty.
+    Keyed(&'static str, &'static Shape),
     /// A mapping from any keys to this shape.
     MapOf(&'static Shape),
     /// A mapping with these keys.
     Object(Keys),
     /// This shape, which may not be absent.
     Required(&'static Shape),
+    /// This shape, where a zero, `false` or empty value means something other than an absent one.
+    Optional(&'static Shape),
+    /// This shape, and what the API puts in its absence, given the object around it.
+    Defaulted(&'static Shape, fn(&Value) -> Value),
 }
 
 /// What to make of a key that the schema lacks.
@@ -53,7 +62,13 @@ impl Shape {
             }
         }
         match (self, value) {
-            (Self::Required(shape), _) => shape.check(value, at, unknown, faults),
+            (Self::Required(shape) | Self::Optional(shape) | Self::Defaulted(shape, _), _) => {
+                shape.check(value, at, unknown, faults);
+            }
+            (Self::Quantity, Value::Text(text)) if Quantity::parse(text).is_none() => {
+                let hint = "write a number and a suffix such as `m`, `k`, `M`, `G`, `Ki`, `Mi` or `Gi`";
+                faults.add(at, format!("{} is not a quantity", quoted(text)), hint);
+            }
             (Self::OneOf(names), Value::Text(text)) if !names.contains(&text.as_str()) => {
                 let hint = suggestion(text, names.iter().copied().filter(|name| !name.is_empty()));
                 faults.add(at, format!("{} is not a known value", quoted(text)), hint);
@@ -61,7 +76,7 @@ impl Shape {
             (Self::Int32 | Self::IntOrStr, Value::Int(number)) if value.int32().is_none() => {
                 faults.add(at, format!("{number} does not fit in 32 bits"), "use at most 2147483647");
             }
-            (Self::List(shape), Value::List(items)) => {
+            (Self::List(shape) | Self::Keyed(_, shape), Value::List(items)) => {
                 for (index, item) in items.iter().enumerate() {
                     shape.check(item, &at.index(index), unknown, faults);
                 }
@@ -75,6 +90,7 @@ impl Shape {
             (Self::Any, _)
             | (_, Value::Null)
             | (Self::Bool, Value::Bool(_))
+            | (Self::Quantity, Value::Int(_) | Value::Float(_) | Value::Text(_))
             | (Self::Int32 | Self::Int64 | Self::IntOrStr, Value::Int(_))
             | (Self::Str | Self::IntOrStr | Self::OneOf(_), Value::Text(_)) => {}
             _ => {
@@ -91,10 +107,18 @@ impl Shape {
 
     /// The keys of this object, or of this list's items.
     pub fn keys(&self) -> Keys {
-        match self {
+        match self.bare() {
             Self::Object(keys) => keys,
-            Self::Required(shape) | Self::List(shape) => shape.keys(),
+            Self::List(shape) | Self::Keyed(_, shape) => shape.keys(),
             _ => &[],
+        }
+    }
+
+    /// This shape, without what it says about absence.
+    pub fn bare(&self) -> &Self {
+        match self {
+            Self::Required(shape) | Self::Optional(shape) | Self::Defaulted(shape, _) => shape.bare(),
+            _ => self,
         }
     }
 
@@ -106,9 +130,10 @@ impl Shape {
             Self::Int32 | Self::Int64 => "an integer",
             Self::Str | Self::OneOf(_) => "a string",
             Self::IntOrStr => "an integer or a string",
-            Self::List(_) => "a list",
+            Self::Quantity => "a quantity",
+            Self::List(_) | Self::Keyed(..) => "a list",
             Self::MapOf(_) | Self::Object(_) => "a mapping",
-            Self::Required(shape) => shape.name(),
+            Self::Required(shape) | Self::Optional(shape) | Self::Defaulted(shape, _) => shape.name(),
         }
     }
 
@@ -116,7 +141,7 @@ impl Shape {
         match (self, found) {
             (Self::Str, Value::Bool(_) | Value::Int(_) | Value::Float(_)) => "put the value in quotes".to_owned(),
             (Self::Bool | Self::Int32 | Self::Int64, Value::Text(_)) => format!("write {} without quotes", self.name()),
-            (Self::List(_), _) => "start each item with `- `".to_owned(),
+            (Self::List(_) | Self::Keyed(..), _) => "start each item with `- `".to_owned(),
             _ => format!("write {}", self.name()),
         }
     }
@@ -129,7 +154,9 @@ fn check_object(keys: Keys, object: &Value, at: &Field, unknown: UnknownKeys, fa
             None if unknown == UnknownKeys::Ignore => {}
             None => {
                 let hint = suggestion(key, keys.iter().map(|(name, _)| *name));
-                faults.add(&at.key(key), format!("unknown field {}", quoted(key)), hint).rule("unknown-field");
+                let fault = faults.add(&at.key(key), format!("unknown field {}", quoted(key)), hint);
+                fault.rule("unknown-field");
+                fault.meant = misspelt(key, keys.iter().map(|(name, _)| *name));
             }
         }
     }

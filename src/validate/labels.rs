@@ -7,11 +7,11 @@ use crate::value::Value;
 use crate::words::{quoted, suggestion};
 
 /// A requirement of a label or node selector, in a custom resource.
-pub(crate) static REQUIREMENT: Shape =
+pub(crate) const REQUIREMENT: Shape =
     Object(&[("key", Required(&Str)), ("operator", Required(&Str)), ("values", List(&Str))]);
 
 /// A label selector, in a custom resource.
-pub(crate) static SELECTOR: Shape = Object(&[("matchLabels", MapOf(&Str)), ("matchExpressions", List(&REQUIREMENT))]);
+pub(crate) const SELECTOR: Shape = Object(&[("matchLabels", MapOf(&Str)), ("matchExpressions", List(&REQUIREMENT))]);
 
 /// Whether the values of a requirement must be valid label values. Several callers let old mistakes stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

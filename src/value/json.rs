@@ -14,14 +14,17 @@ pub(crate) enum Mask {
     All,
     /// Only these keys.
     Only(&'static [(&'static str, Mask)]),
-    /// Everything until the key `kind` has been seen, and then what the function returns for that kind.
-    ByKind(fn(&str) -> Mask),
+    /// Everything but this key.
+    Without(&'static str),
+    /// Everything until `apiVersion` and `kind` have been seen side by side, and then what the function returns for them.
+    ByKind(fn(&str, &str) -> Mask),
 }
 
 impl Mask {
     fn under(self, key: &str) -> Option<Self> {
         match self {
             Self::All | Self::ByKind(_) => Some(Self::All),
+            Self::Without(name) => (key != name).then_some(Self::All),
             Self::Only(keys) => keys.iter().find(|(name, _)| *name == key).map(|(_, mask)| *mask),
         }
     }
@@ -113,12 +116,16 @@ impl<'de> Visitor<'de> for Masked<'_> {
                 continue;
             };
             let value = map.next_value_seed(self.with(mask))?;
-            if let Mask::ByKind(mask_for) = self.mask
-                && key == "kind"
-            {
-                self.mask = mask_for(value.str());
-            }
             self.scratch.entries.push((key, value));
+            if let Mask::ByKind(mask_for) = self.mask
+                && let Some([.., (first_key, first), (second_key, second)]) = self.scratch.entries.get(start..)
+            {
+                match (first_key.as_str(), second_key.as_str()) {
+                    ("apiVersion", "kind") => self.mask = mask_for(first.str(), second.str()),
+                    ("kind", "apiVersion") => self.mask = mask_for(second.str(), first.str()),
+                    _ => {}
+                }
+            }
         }
         Ok(self.scratch.entries.drain(start..).collect())
     }

@@ -1,0 +1,48 @@
+//! Answers an admission request. The host fetches the objects that are asked for, and decides nothing.
+
+mod lookup;
+mod object;
+mod pod;
+mod request;
+mod response;
+
+use jiff::Timestamp;
+
+pub use lookup::{FETCHED, LISTED, Lookup, LookupError, Nothing, field_masks};
+pub use request::{Request, Review};
+pub use response::{Cause, Response};
+
+use lookup::Fetcher;
+
+use crate::model::Kind;
+use crate::settings::Settings;
+
+/// Judges one request: validity as the cluster would, then the hazards that it introduces, or what a pod's budgets say.
+pub fn admit(request: &Request, settings: &Settings, lookup: &dyn Lookup, now: Timestamp) -> Response {
+    let mut admission = Admission {
+        request,
+        settings,
+        now,
+        fetcher: Fetcher::new(lookup, request.namespace()),
+        response: Response::default(),
+    };
+    match (request.subject(), request.sub_resource(), &*request.operation) {
+        (Kind::Pod, "eviction", "CREATE") => admission.eviction(),
+        (Kind::Pod, "", "DELETE") => admission.deletion(),
+        (Kind::Pod, "" | "resize", "UPDATE") => admission.pod_update(),
+        (kind, "scale", "UPDATE") if kind.is_scalable() => admission.scale(kind),
+        (kind, "", "CREATE" | "UPDATE") if object::is_judged(kind) => admission.object(kind),
+        _ => {}
+    }
+    let Admission { mut response, fetcher, .. } = admission;
+    fetcher.failures().for_each(|failure| response.warn(failure));
+    response
+}
+
+struct Admission<'a> {
+    request: &'a Request<'a>,
+    settings: &'a Settings,
+    now: Timestamp,
+    fetcher: Fetcher<'a>,
+    response: Response,
+}

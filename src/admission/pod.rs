@@ -1,0 +1,165 @@
+//! Requests that evict, delete or change a pod.
+
+use super::Admission;
+use crate::budget::{Account, BudgetReport, Guards, Ledger, Status, Tally, selected};
+use crate::model::{
+    Budget, Cluster, Kind, Labels, Namespace, Object, Operation, Phase, Pod, Reference, View, is_marked_unavailable,
+};
+use crate::pod;
+use crate::words::quoted;
+
+impl Admission<'_> {
+    pub(super) fn eviction(&mut self) {
+        let name = self.request.name();
+        match self.fetcher.get(Kind::Pod, name) {
+            Some(Some(pod)) => self.disrupt(Operation::Evict, &pod),
+            Some(None) => self.response.refuse(404, "not-found", format!("there is no pod {}", quoted(name))),
+            None => {}
+        }
+    }
+
+    pub(super) fn deletion(&mut self) {
+        let Some(pod) = self.read(Kind::Pod, &self.request.old_object) else { return };
+        self.disrupt(Operation::Delete, &pod);
+        if self.response.allowed() && self.settings.guard_deletes && !self.settings.exempts(self.request.user()) {
+            self.guard(&pod);
+        }
+    }
+
+    /// An update is judged on the old pod, but passes if the new one has dropped its link to the budget.
+    pub(super) fn pod_update(&mut self) {
+        let (old, new) = (&self.request.old_object, &self.request.object);
+        let is_linked = |object: Object| matches!(&object.0, View::Pod(pod) if pod.related_budget().is_some());
+        if !self.settings.gates.update || !self.read(Kind::Pod, new).is_some_and(is_linked) {
+            return;
+        }
+        let [was_marked, is_marked] =
+            [old, new].map(|pod| is_marked_unavailable(&Labels(pod.at("metadata.labels").clone())));
+        let operation = match (is_marked && !was_marked, pod::same_spec(old, new)) {
+            (false, true) => return,
+            (false, false) if pod::is_resize(old, new) => Operation::Resize,
+            _ => Operation::Update,
+        };
+        if let Some(pod) = self.read(Kind::Pod, old) {
+            self.disrupt(operation, &pod);
+        }
+    }
+
+    /// Asks the pod's budgets as the cluster would: from their stored status, or from their pods if they have none.
+    fn disrupt(&mut self, operation: Operation, object: &Object) {
+        let View::Pod(pod) = &object.0 else { return };
+        if pod.related_budget().is_some() {
+            self.fetcher.list(&[Kind::PodUnavailableBudget]);
+        }
+        if operation == Operation::Evict {
+            self.fetcher.list(&[Kind::PodDisruptionBudget]);
+        }
+        let mut cluster = self.around(object);
+        if budgets_of(&cluster, pod, operation).any(|(_, budget)| Status::stored(budget).is_none()) {
+            cluster = self.with_pods(object, operation);
+            if self.fetcher.has_failed() {
+                return;
+            }
+        }
+        let account = |(namespace, budget)| match Status::stored(budget) {
+            Some(status) => Account::new(budget, status),
+            None => Account::computed(budget, Tally::new(namespace, budget, self.now)),
+        };
+        let accounts: Vec<_> = budgets_of(&cluster, pod, operation).map(account).collect();
+        let guards = Guards {
+            counted_by: (0..accounts.len()).collect(),
+            linked: accounts.iter().position(|account| account.budget.is_kruise()),
+        };
+        let mut ledger = Ledger { accounts, gates: self.settings.gates, now: self.now };
+        if let Err(refusal) = ledger.request(operation, pod, &guards) {
+            let message = format!("{} may not go: {}", pod.meta.id, ledger.explain(&refusal));
+            self.response.refuse(ledger.code(&refusal), "disruption-budget", message);
+        }
+        self.response.budgets = ledger.accounts.into_iter().map(|account| BudgetReport::of(account, false)).collect();
+    }
+
+    /// Refuses a plain delete for which a PodDisruptionBudget has no room among the live pods.
+    fn guard(&mut self, object: &Object) {
+        let View::Pod(pod) = &object.0 else { return };
+        if !pod.ready || !pod.is_active() || pod.phase == Phase::Pending {
+            return;
+        }
+        self.fetcher.list(&[Kind::PodDisruptionBudget]);
+        let mut cluster = self.around(object);
+        if budgets_of(&cluster, pod, Operation::Evict).any(|(_, budget)| !budget.is_kruise()) {
+            cluster = self.with_pods(object, Operation::Evict);
+        }
+        if let Some(failure) = self.fetcher.failures().next() {
+            return self.response.refuse(
+                403,
+                "guard-deletes",
+                format!("{} may not be deleted, as it was {failure} [guard-deletes]", pod.meta.id),
+            );
+        }
+        // Unlike an eviction, a delete can answer to several budgets: each by itself.
+        for (namespace, budget) in budgets_of(&cluster, pod, Operation::Evict).filter(|(_, budget)| !budget.is_kruise())
+        {
+            let accounts = vec![Account::computed(budget, Tally::trusting(namespace, budget, self.now))];
+            let mut ledger = Ledger { accounts, gates: self.settings.gates, now: self.now };
+            if let Err(refusal) = ledger.request(Operation::Evict, pod, &Guards { counted_by: vec![0], linked: None }) {
+                let (pod, why) = (&pod.meta.id, ledger.explain(&refusal));
+                self.response.refuse(403, "guard-deletes", format!("{pod} may not be deleted: {why}; wait for more healthy pods, or loosen the budget [guard-deletes]"));
+            }
+        }
+    }
+
+    fn around(&self, pod: &Object) -> Cluster {
+        self.fetcher.cluster(pod, Some(pod), self.fetcher.pod_mode())
+    }
+
+    /// Adds the namespace's pods, and the owners that the pod's budgets count against.
+    fn with_pods(&mut self, object: &Object, operation: Operation) -> Cluster {
+        self.fetcher.list(&[Kind::Pod]);
+        let cluster = self.around(object);
+        let View::Pod(pod) = &object.0 else { return cluster };
+        let mut owners: Vec<Reference> = Vec::new();
+        for (namespace, budget) in
+            budgets_of(&cluster, pod, operation).filter(|(_, budget)| budget.is_relative() || budget.is_kruise())
+        {
+            if budget.target.as_ref().is_some_and(|target| target.kind == Kind::Deployment) {
+                self.fetcher.list(&[Kind::ReplicaSet]);
+            }
+            let of_pods =
+                selected(namespace, budget, &namespace.given).into_iter().filter_map(|(_, pod)| pod.meta.controller());
+            owners.extend(of_pods.chain(&budget.target).cloned());
+        }
+        owners.sort_by(|a, b| a.key().cmp(&b.key()));
+        owners.dedup();
+        for owner in &owners {
+            let found = self.fetcher.get(owner.kind, &owner.name).flatten();
+            if let Some(parent) = found
+                .as_ref()
+                .and_then(|found| found.meta().controller())
+                .filter(|parent| parent.kind == Kind::Deployment)
+            {
+                self.fetcher.get(parent.kind, &parent.name);
+            }
+        }
+        if owners.is_empty() { cluster } else { self.around(object) }
+    }
+}
+
+/// The budgets that have a say: the one that Kruise linked the pod to, and for an eviction those that select it.
+fn budgets_of<'a>(
+    cluster: &'a Cluster,
+    pod: &'a Pod,
+    operation: Operation,
+) -> impl Iterator<Item = (&'a Namespace, &'a Budget)> {
+    let has_say = move |budget: &Budget| match budget.kind() {
+        Kind::PodUnavailableBudget => pod.related_budget() == Some(budget.meta.name()),
+        _ => {
+            operation == Operation::Evict
+                && budget.selector.as_ref().is_some_and(|selector| selector.matches(&pod.meta.labels))
+        }
+    };
+    let budgets = cluster
+        .namespace(&pod.meta.namespace)
+        .into_iter()
+        .flat_map(|namespace| namespace.budgets.iter().map(move |budget| (namespace, &**budget)));
+    budgets.filter(move |(_, budget)| has_say(budget))
+}

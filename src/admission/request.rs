@@ -1,0 +1,99 @@
+//! An AdmissionRequest, borrowed from its JSON.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+
+use crate::model::Kind;
+use crate::value::Value;
+
+/// An AdmissionReview, as the API server sends it.
+#[derive(Debug, Deserialize)]
+pub struct Review<'a> {
+    /// What it asks.
+    #[serde(borrow)]
+    pub request: Request<'a>,
+}
+
+/// The fields of an AdmissionRequest that decide something.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Request<'a> {
+    /// What the response must repeat.
+    #[serde(borrow, default)]
+    pub uid: Cow<'a, str>,
+    #[serde(borrow)]
+    pub(super) operation: Cow<'a, str>,
+    #[serde(borrow)]
+    kind: Type<'a>,
+    #[serde(borrow, default)]
+    resource: Option<Type<'a>>,
+    #[serde(borrow, default)]
+    sub_resource: Option<Borrowed<'a>>,
+    #[serde(borrow, default)]
+    namespace: Option<Borrowed<'a>>,
+    #[serde(borrow, default)]
+    name: Option<Borrowed<'a>>,
+    #[serde(borrow, default)]
+    user_info: Option<User<'a>>,
+    #[serde(default)]
+    pub(super) object: Value,
+    #[serde(default)]
+    pub(super) old_object: Value,
+}
+
+/// serde borrows into a `Cow` only where that is the field's whole type.
+#[derive(Debug, Deserialize)]
+struct Borrowed<'a>(#[serde(borrow)] Cow<'a, str>);
+
+/// A kind or a resource, with its group.
+#[derive(Debug, Deserialize)]
+struct Type<'a> {
+    #[serde(borrow, default)]
+    group: Option<Borrowed<'a>>,
+    #[serde(borrow, default, alias = "resource")]
+    kind: Option<Borrowed<'a>>,
+}
+
+#[derive(Debug, Deserialize)]
+struct User<'a> {
+    #[serde(borrow, default)]
+    username: Option<Borrowed<'a>>,
+}
+
+fn text<'a>(field: &'a Option<Borrowed>) -> &'a str {
+    field.as_ref().map_or("", |text| &text.0)
+}
+
+impl Request<'_> {
+    /// The kind of the object that it is about. For a subresource that is not the kind of its body.
+    pub(super) fn subject(&self) -> Kind {
+        match (self.sub_resource(), &self.resource) {
+            ("", _) | (_, None) => Kind::in_group(text(&self.kind.group), text(&self.kind.kind)),
+            (_, Some(resource)) => Kind::all()
+                .find(|kind| kind.plural() == text(&resource.kind) && kind.group() == text(&resource.group))
+                .unwrap_or(Kind::Irrelevant),
+        }
+    }
+
+    pub(super) fn sub_resource(&self) -> &str {
+        text(&self.sub_resource)
+    }
+
+    pub(super) fn namespace(&self) -> &str {
+        self.or_from_metadata(&self.namespace, "namespace").unwrap_or("default")
+    }
+
+    pub(super) fn name(&self) -> &str {
+        self.or_from_metadata(&self.name, "name").unwrap_or_default()
+    }
+
+    fn or_from_metadata<'a>(&'a self, field: &'a Option<Borrowed>, key: &str) -> Option<&'a str> {
+        let written = [&self.object, &self.old_object].into_iter().map(|object| object.get("metadata").get(key).str());
+        std::iter::once(text(field)).chain(written).find(|text| !text.is_empty())
+    }
+
+    pub(super) fn user(&self) -> &str {
+        self.user_info.as_ref().map_or("", |user| text(&user.username))
+    }
+}

@@ -1,0 +1,211 @@
+//! The pods that manifests alone imply: every replica, healthy, with the labels that its controller adds.
+//!
+//! Alike pods stand as one, with a count, so the largest workload costs no more than the smallest.
+
+use std::sync::Arc;
+
+use crate::model::{Cluster, Kind, Labels, Meta, Namespace, Owner, Pod, Population, Reference, Sizes, Workload};
+use crate::value::{Text, Value};
+use crate::{pod, spread};
+
+/// Stands for a label value that only a cluster can know.
+const UNKNOWN: &str = "*";
+const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
+const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
+
+impl Cluster {
+    /// The assumed pods of every namespace.
+    pub(crate) fn assumed(&self) -> &Population {
+        self.assumed.get_or_init(|| {
+            Population::new(self.namespaces.iter().flat_map(|namespace| &namespace.assumed().pods).cloned().collect())
+        })
+    }
+}
+
+impl Namespace {
+    /// The pods that count: given or assumed.
+    pub fn pods(&self) -> &Population {
+        if self.is_live { &self.given } else { self.assumed() }
+    }
+
+    /// The pods of every workload, and the given pods that no workload in the input accounts for. A group of no
+    /// pods stays, so that a workload at size 0 is still seen to be selected.
+    pub fn assumed(&self) -> &Population {
+        self.assumed.get_or_init(|| {
+            let singled_out = self.singled_out();
+            let workloads = self.top_workloads().filter(|workload| !is_helm_test(&workload.meta));
+            let made = workloads.flat_map(|workload| self.groups(workload, self.resting_size(workload), &singled_out));
+            let is_loose = |pod: &&Arc<Pod>| self.workload_of(pod).is_none() && !is_helm_test(&pod.meta);
+            let loose = self.given.pods.iter().filter(is_loose).map(|pod| Pod {
+                node: pod.node.clone(),
+                // A finished pod still names its owner, which is enough to make a budget fail.
+                ..Pod::assumed(pod.meta.clone(), pod.image.clone(), pod.is_active().into())
+            });
+            let mut pods: Vec<_> = made.chain(loose).map(Arc::new).collect();
+            pods.sort_by(|a, b| a.meta.name().cmp(b.meta.name()));
+            Population::new(pods)
+        })
+    }
+
+    /// The pods that the one at `position` stands for, each with a name of its own.
+    pub fn one_by_one(&self, position: usize) -> impl Iterator<Item = Pod> {
+        let pods = &self.pods().pods;
+        let (before, rest) = pods.split_at(position.min(pods.len()));
+        rest.iter().take(1).flat_map(move |group| {
+            let first: i64 = before
+                .iter()
+                .rev()
+                .take_while(|other| other.meta.name() == group.meta.name())
+                .map(|other| other.count)
+                .sum();
+            (first..first + group.count).map(|number| {
+                let mut pod = Pod { count: 1, ..Pod::clone(group) };
+                if let Some(stem) = group.meta.name().strip_suffix(UNKNOWN).filter(|_| group.assumed) {
+                    pod.meta.id.name = format!("{stem}#{}", number + 1).into();
+                }
+                pod
+            })
+        })
+    }
+
+    /// The size that a workload is assumed to have: the stated one, within its autoscaler's range.
+    pub fn resting_size(&self, workload: &Workload) -> i64 {
+        match workload.kind() {
+            Kind::DaemonSet => self.daemon_nodes(workload, true).map_or(1, |nodes| nodes.count() as i64),
+            _ if workload.replicas() == 0 => 0,
+            _ => {
+                let Sizes { floor, ceiling } = self.sizes(workload);
+                workload.replicas().clamp(floor, ceiling)
+            }
+        }
+    }
+
+    /// The nodes on which a DaemonSet puts a pod or, unless `placing`, leaves one. Nothing if the input has no Nodes.
+    pub fn daemon_nodes<'a>(
+        &'a self,
+        set: &Workload,
+        placing: bool,
+    ) -> Option<impl Iterator<Item = &'a Text> + use<'a>> {
+        let nodes = Some(&self.shared().nodes).filter(|nodes| !nodes.is_empty())?;
+        let spec = set.brief_template().get("spec").clone();
+        let fitting = nodes.iter().filter(move |node| {
+            // The controller lets its pods tolerate the taints that mark a node's condition, a cordon among them.
+            let taints = node.object.at("spec.taints").items().iter();
+            let taints = taints.filter(|taint| !taint.get("key").str().starts_with("node.kubernetes.io/"));
+            let taints = taints.filter(|taint| placing || taint.get("effect").str() == "NoExecute").cloned().collect();
+            pod::fits(&spec, node.meta.name(), &node.meta.labels.0, &taints)
+        });
+        Some(fitting.map(|node| node.meta.name()))
+    }
+
+    /// A workload's pods at some size, in groups that have the same labels.
+    pub fn pods_at(&self, workload: &Workload, size: i64) -> Vec<Pod> {
+        self.groups(workload, size, &self.singled_out())
+    }
+
+    /// The pod names and indexes that budgets select by, in order. Each such pod needs a group of its own.
+    fn singled_out(&self) -> Vec<&Text> {
+        let requirements = self.budgets.iter().flat_map(|budget| &budget.selector).flat_map(|selector| &selector.0);
+        let by_ordinal = requirements.filter(|requirement| requirement.key == POD_NAME || requirement.key == POD_INDEX);
+        let mut values: Vec<_> = by_ordinal.flat_map(|requirement| &requirement.values).collect();
+        values.sort();
+        values
+    }
+
+    fn groups(&self, workload: &Workload, size: i64, singled_out: &[&Text]) -> Vec<Pod> {
+        let labels = labels_of(workload);
+        let name = workload.meta.name();
+        let spread = self.spreads_of(&workload.meta.id).next().filter(|spread| spread::patches_labels(spread));
+        let mut shares = vec![(labels.clone(), workload.pods_at(size))];
+        if let Some(spread) = spread {
+            let split = spread::split(self, spread, workload, size);
+            let patched = spread.subsets().map(|subset| spread::labels_in(subset, &labels));
+            shares = patched.zip(split.subsets).chain([(labels.clone(), split.unassigned)]).collect();
+        }
+
+        let mut pods = Vec::new();
+        if workload.kind().has_ordinals() {
+            let runs = workload.ordinals(size);
+            let ordinal = |value: &&Text| {
+                value.strip_prefix(name.as_str()).and_then(|rest| rest.strip_prefix('-')).unwrap_or(value).parse().ok()
+            };
+            let mut ordinals: Vec<i64> = singled_out.iter().filter_map(ordinal).collect();
+            ordinals.sort_unstable();
+            ordinals.dedup();
+            for ordinal in ordinals.into_iter().filter(|ordinal| *ordinal >= 0) {
+                let share =
+                    spread.and_then(|spread| spread::subset_of_ordinal(spread, ordinal)).unwrap_or(shares.len() - 1);
+                let Some((labels, left)) = shares.get_mut(share) else { continue };
+                let (mut labels, pod_name) = (labels.clone(), format!("{name}-{ordinal}"));
+                labels.set(POD_NAME, &pod_name);
+                labels.set(POD_INDEX, &ordinal.to_string());
+                if *left > 0 && runs.iter().any(|run| run.contains(&ordinal)) {
+                    *left -= 1;
+                    pods.push(group(workload, &pod_name, labels, 1));
+                }
+            }
+        }
+        pods.extend(
+            shares.into_iter().map(|(labels, count)| group(workload, &format!("{name}-{UNKNOWN}"), labels, count)),
+        );
+        pods
+    }
+}
+
+/// The labels of a workload's pods, before any spread patches them.
+pub(crate) fn labels_of(workload: &Workload) -> Labels {
+    let name = workload.meta.name().as_str();
+    let added: &[_] = match workload.kind() {
+        Kind::Deployment => &[("pod-template-hash", UNKNOWN)],
+        Kind::CloneSet => &[("pod-template-hash", UNKNOWN), ("controller-revision-hash", UNKNOWN)],
+        Kind::DaemonSet => &[("controller-revision-hash", UNKNOWN)],
+        Kind::StatefulSet | Kind::AdvancedStatefulSet => {
+            &[("controller-revision-hash", UNKNOWN), (POD_NAME, UNKNOWN), (POD_INDEX, UNKNOWN)]
+        }
+        Kind::Job => &[
+            ("job-name", name),
+            ("batch.kubernetes.io/job-name", name),
+            ("batch.kubernetes.io/controller-uid", UNKNOWN),
+        ],
+        Kind::CronJob => &[
+            ("job-name", UNKNOWN),
+            ("batch.kubernetes.io/job-name", UNKNOWN),
+            ("batch.kubernetes.io/controller-uid", UNKNOWN),
+        ],
+        _ => &[],
+    };
+    let written = workload.template_labels();
+    Labels(
+        written
+            .0
+            .entries()
+            .iter()
+            .cloned()
+            .chain(added.iter().map(|(key, value)| ((*key).into(), (*value).into())))
+            .collect(),
+    )
+}
+
+fn group(workload: &Workload, name: &str, labels: Labels, count: i64) -> Pod {
+    let meta = Meta {
+        id: Reference {
+            kind: Kind::Pod,
+            api_version: "v1".into(),
+            kind_name: "Pod".into(),
+            name: name.into(),
+            uid: Text::new(),
+        },
+        namespace: workload.meta.namespace.clone(),
+        labels,
+        annotations: Value::Null,
+        owners: vec![Owner { id: workload.meta.id.clone(), is_controller: true }],
+        deleting: false,
+        generation: 0,
+        origin: None,
+    };
+    Pod::assumed(meta, workload.brief_template().at("spec.containers.0.image").text(), count)
+}
+
+fn is_helm_test(meta: &Meta) -> bool {
+    meta.annotation("helm.sh/hook").is_some_and(|hooks| hooks.split(',').any(|hook| hook.trim().starts_with("test")))
+}

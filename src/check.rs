@@ -1,0 +1,147 @@
+//! `leeway check`: what the cluster would refuse, and what it would accept but regret.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::field::{Fault, Place};
+use crate::fix::{self, Edit, Remedy};
+use crate::model::{Cluster, Kind, Object};
+use crate::report::{Finding, Gaps, Locator, NotChecked, Severity};
+use crate::rules::{Found, Scope};
+use crate::settings::Settings;
+use crate::validate::{Context, Validator};
+use crate::words::printable;
+
+/// What a check found.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Check {
+    /// Whether no finding is at `failOn` or above.
+    pub passed: bool,
+    /// In the order of their files and lines.
+    pub findings: Vec<Finding>,
+    /// The checks that lacked their input.
+    pub not_checked: Vec<NotChecked>,
+    /// How many objects were read.
+    pub objects: usize,
+    /// How many files and documents were not Kubernetes objects.
+    pub skipped: usize,
+    /// How many hazards an annotation silenced.
+    pub silenced: usize,
+}
+
+/// Validates every spec and runs every rule, taking the objects as part of a cluster.
+pub fn check(cluster: &Cluster, settings: &Settings, now: Timestamp) -> Check {
+    let mut checker = Checker {
+        findings: cluster.problems().to_vec(),
+        gaps: Gaps::default(),
+        silenced: 0,
+        locator: Locator::default(),
+    };
+    for namespace in &cluster.namespaces {
+        let scope = Scope::new(cluster, namespace, settings, now);
+        let validator = Validator::new(namespace, Context::Files, settings.gates);
+        for object in
+            namespace.objects().filter(|object| Kind::SPECS.contains(&object.kind()) || object.kind().is_workload())
+        {
+            let live = cluster.replaced_by(&object).filter(|earlier| is_change(earlier, &object));
+            let faults = validator.validate(&object, live, &mut checker.gaps);
+            // What a refused spec would do is moot, unless only its API version has gone.
+            let is_sound = faults.iter().all(|fault| fault.rule == "removed-api");
+            checker.add_faults(faults, &object, &scope);
+            for found in if is_sound { scope.hazards(&object, &mut checker.gaps) } else { Vec::new() } {
+                checker.add_hazard(found, &object, &scope);
+            }
+        }
+        let first = cluster.replaced.partition_point(|(earlier, _)| earlier.namespace() < namespace.name.as_str());
+        let replaced =
+            cluster.replaced.iter().skip(first).take_while(|(earlier, _)| earlier.namespace() == namespace.name);
+        for (earlier, later) in replaced.filter(|(earlier, later)| !is_change(earlier, later)) {
+            let faults = validator.validate(earlier, None, &mut Gaps::default());
+            checker.findings.extend(Finding::of_faults(faults, earlier.meta(), &mut checker.locator));
+            checker.add_duplicate(earlier, later);
+        }
+    }
+
+    let Checker { mut findings, gaps: Gaps(mut not_checked), silenced, .. } = checker;
+    findings.sort_by_cached_key(|finding| finding.location.as_ref().map(|at| (at.file.clone(), at.line, at.column)));
+    not_checked.sort_by_key(|gap| (gap.rule, gap.reason));
+    let passed = findings.iter().all(|finding| finding.severity < settings.fail_on);
+    Check { passed, findings, not_checked, objects: cluster.read, skipped: cluster.skipped, silenced }
+}
+
+/// Whether the later definition is a manifest that changes a stored object, rather than a second manifest.
+fn is_change(earlier: &Object, later: &Object) -> bool {
+    earlier.meta().is_stored() && !later.meta().is_stored()
+}
+
+struct Checker {
+    findings: Vec<Finding>,
+    gaps: Gaps,
+    silenced: usize,
+    locator: Locator,
+}
+
+impl Checker {
+    fn add(&mut self, mut finding: Finding, place: &Place, object: &Object) -> &mut Finding {
+        let meta = object.meta();
+        finding.location = meta.origin.as_ref().map(|origin| self.locator.locate(origin, &place.steps));
+        self.findings.push_mut(Finding { object: Some(meta.into()), field: place.field.clone(), ..finding })
+    }
+
+    fn add_faults(&mut self, faults: Vec<Fault>, object: &Object, scope: &Scope) {
+        let remedies: Vec<_> = faults.iter().map(|fault| remedy(fault, object)).collect();
+        for (mut finding, remedy) in
+            Finding::of_faults(faults, object.meta(), &mut self.locator).into_iter().zip(remedies)
+        {
+            fix::offer(&mut finding, remedy.as_slice(), object, scope, &mut self.locator);
+            self.findings.push(finding);
+        }
+    }
+
+    fn add_hazard(&mut self, found: Found, object: &Object, scope: &Scope) {
+        if scope.settings.honor_ignore_annotations.unwrap_or(true) && found.is_ignored_by(object.meta()) {
+            self.silenced += 1;
+            return;
+        }
+        let hint = found.hint(object.meta());
+        let mut finding = Finding::new(found.rule.id, found.severity, found.hazard.message, hint);
+        fix::offer(&mut finding, &found.hazard.remedies, object, scope, &mut self.locator);
+        self.add(finding, &found.hazard.place, object);
+    }
+
+    fn add_duplicate(&mut self, earlier: &Object, later: &Object) {
+        let name = Place::dotted("metadata.name");
+        let first = earlier.meta().origin.as_ref().map(|origin| self.locator.locate(origin, &name.steps));
+        let first = first.map_or_else(|| "earlier".to_owned(), |at| format!("at {}:{}", printable(&at.file), at.line));
+        let message =
+            format!("it is also defined {first}; this definition is the one that other objects are checked against");
+        self.add(
+            Finding::new(
+                "defined-twice",
+                Severity::Note,
+                message,
+                "check each overlay by itself, once it is built".to_owned(),
+            ),
+            &name,
+            later,
+        );
+    }
+}
+
+fn remedy(fault: &Fault, object: &Object) -> Option<Remedy> {
+    let at = fault.place.clone();
+    let (title, edit) = match (fault.rule, fault.meant, &object.0) {
+        ("unknown-field", Some(key), _) => {
+            (format!("write `{key}`"), Edit::Replace { at, key: key.into(), value: Default::default() })
+        }
+        // The meaning of an empty selector changed with the version.
+        ("removed-api", _, crate::model::View::Budget(budget))
+            if budget.selector.as_ref().is_some_and(|selector| !selector.is_empty()) =>
+        {
+            ("use `policy/v1`".to_owned(), Edit::Set { at, value: "policy/v1".into() })
+        }
+        _ => return None,
+    };
+    Some(Remedy::new(title, object.meta(), [edit]))
+}

@@ -1,0 +1,85 @@
+//! Tries a remedy on the object's own text, and runs the checks again on what that reads as.
+
+use super::text::{Editor, Obstacle, spliced};
+use super::{Fix, Remedy, TextEdit};
+use crate::model::{Cluster, Extent, Object};
+use crate::report::{Finding, Gaps, Locator};
+use crate::rules::Scope;
+use crate::validate::{Context, Validator};
+use crate::value::Text;
+
+/// What a check finds, as far as it matters here: a rule, and the kind and name of an object.
+type Mark = (&'static str, crate::model::Kind, Text);
+
+/// Gives `finding`, which is about `subject`, the first of the remedies that cures it and brings no other finding.
+pub(crate) fn offer(
+    finding: &mut Finding,
+    remedies: &[Remedy],
+    subject: &Object,
+    scope: &Scope,
+    locator: &mut Locator,
+) {
+    // A snapshot is no place for edits: its objects are kept somewhere else.
+    for remedy in remedies.iter().filter(|remedy| !remedy.object.is_stored()) {
+        match attempt(remedy, locator) {
+            Some(Ok((fix, edited))) if cures(finding, edited.clone(), subject, scope) => {
+                (finding.fix, finding.fix_withheld) = (Some(fix), None);
+                return;
+            }
+            Some(Err(Obstacle::Shared)) => {
+                finding.fix_withheld = Some("an anchor shares this value with other places, which would change too")
+            }
+            _ => {}
+        }
+    }
+}
+
+fn attempt(Remedy { title, object, edits }: &Remedy, locator: &mut Locator) -> Option<Result<(Fix, Object), Obstacle>> {
+    let origin = object.origin.as_ref()?;
+    let source = origin.source.as_ref()?;
+    let outline = locator.outline(source);
+    let editor = Editor { outline: &outline, within: &origin.within, is_json: source.is_json };
+    let mut splices = match edits.iter().map(|edit| editor.splices(edit)).collect::<Result<Vec<_>, _>>() {
+        Ok(splices) => splices.concat(),
+        Err(obstacle) => return Some(Err(obstacle)),
+    };
+    splices.retain(|(range, text)| outline.text.get(range.clone()) != Some(text));
+    splices.sort_by_key(|(range, _)| range.start);
+
+    let value = origin.read_from(&spliced(&outline.text, &splices))?;
+    let edited = Object::new(object.kind(), &value, &object.namespace, Some(origin.clone()), Extent::Whole)?;
+    let position = |offset| origin.start.offset_by(outline.position(offset));
+    let edits = splices.into_iter().map(|(range, text)| TextEdit {
+        start: position(range.start),
+        end: position(range.end),
+        text,
+    });
+    Some(Ok((Fix { title: title.clone(), file: origin.file.clone(), edits: edits.collect() }, edited)))
+}
+
+fn cures(finding: &Finding, edited: Object, subject: &Object, scope: &Scope) -> bool {
+    let surroundings = scope.surroundings(subject);
+    let after = marks(surroundings.iter().cloned().chain([edited]), scope);
+    let cured = (finding.rule, subject.kind(), subject.meta().name().clone());
+    after.is_empty()
+        || (!after.contains(&cured) && {
+            let before = marks(surroundings.into_iter(), scope);
+            after.iter().all(|mark| before.contains(mark))
+        })
+}
+
+fn marks(objects: impl Iterator<Item = Object>, whole: &Scope) -> foldhash::HashSet<Mark> {
+    let cluster = Cluster::around(objects.collect(), whole.cluster.mode, Some(whole.cluster.shared.clone()));
+    let mut marks = foldhash::HashSet::default();
+    for namespace in &cluster.namespaces {
+        let scope = Scope::new(&cluster, namespace, whole.settings, whole.now);
+        let validator = Validator::new(namespace, Context::Files, whole.settings.gates);
+        for object in namespace.objects() {
+            let gaps = &mut Gaps::default();
+            let faults = validator.validate(&object, None, gaps).into_iter().map(|fault| fault.rule);
+            let rules = faults.chain(scope.hazards(&object, gaps).into_iter().map(|found| found.rule.id));
+            marks.extend(rules.map(|rule| (rule, object.kind(), object.meta().name().clone())));
+        }
+    }
+    marks
+}

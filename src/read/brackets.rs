@@ -1,0 +1,87 @@
+//! Finds the brackets of JSON text without parsing it, 64 bytes at a time.
+
+use wide::u8x16;
+
+const BLOCK: usize = 64;
+
+/// Yields the offset of each bracket outside a string, and of each line end inside one, where JSON allows none.
+pub(super) struct Brackets<'a> {
+    bytes: &'a [u8],
+    /// Where the block after the one in `found` starts.
+    next_block: usize,
+    /// One bit for each byte of the current block that is still to be yielded.
+    found: u64,
+    in_string: bool,
+    after_backslash: bool,
+}
+
+impl<'a> Brackets<'a> {
+    /// `bytes` must start outside a string.
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, next_block: 0, found: 0, in_string: false, after_backslash: false }
+    }
+
+    fn scan(&mut self, block: &[u8; BLOCK]) {
+        let [mut quotes, mut backslashes, mut line_ends, mut brackets] = [0u64; 4];
+        for (index, lane) in block.as_chunks::<16>().0.iter().enumerate() {
+            let bits = |lane: u8x16, byte| u64::from(lane.simd_eq(u8x16::splat(byte)).to_bitmask()) << (16 * index);
+            let lane = u8x16::from_array(*lane);
+            quotes |= bits(lane, b'"');
+            backslashes |= bits(lane, b'\\');
+            line_ends |= bits(lane, b'\n');
+            // Square and curly brackets differ in this one bit.
+            let curly = lane | u8x16::splat(0x20);
+            brackets |= bits(curly, b'{') | bits(curly, b'}');
+        }
+        let inside = self.inside_strings(quotes, backslashes);
+        self.found = (brackets & !inside) | (line_ends & inside);
+    }
+
+    fn inside_strings(&mut self, quotes: u64, backslashes: u64) -> u64 {
+        let mut escaped = u64::from(std::mem::take(&mut self.after_backslash));
+        let mut escapes = backslashes & !escaped;
+        while escapes != 0 {
+            let escape = 1u64 << escapes.trailing_zeros();
+            escaped |= escape << 1;
+            self.after_backslash = escape.leading_zeros() == 0;
+            escapes &= !(escape | escape << 1);
+        }
+        // A running exclusive-or sets each bit that has an odd number of quotes at or before it.
+        let odd = [1, 2, 4, 8, 16, 32].iter().fold(quotes & !escaped, |bits, shift| bits ^ (bits << shift));
+        let inside = if self.in_string { !odd } else { odd };
+        self.in_string = inside.leading_zeros() == 0;
+        inside
+    }
+}
+
+impl Iterator for Brackets<'_> {
+    type Item = (usize, u8);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.found == 0 {
+            let rest = self.bytes.get(self.next_block..).filter(|rest| !rest.is_empty())?;
+            match rest.first_chunk() {
+                Some(block) => self.scan(block),
+                None => self.scan(&std::array::from_fn(|index| rest.get(index).copied().unwrap_or(b' '))),
+            }
+            self.next_block += BLOCK;
+        }
+        let offset = self.next_block - BLOCK + self.found.trailing_zeros() as usize;
+        self.found &= self.found - 1;
+        Some((offset, *self.bytes.get(offset)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strings_hide_brackets_wherever_the_blocks_fall() {
+        for padding in 0..130 {
+            let json = format!(r#"{}{{"a\\":"\"}}[\\\"","b":[]}}"#, " ".repeat(padding));
+            let found: Vec<u8> = Brackets::new(json.as_bytes()).map(|(_, byte)| byte).collect();
+            assert_eq!(found, b"{[]}", "after {padding} spaces");
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Parses slices, and turns what they hold into objects, or into findings where it cannot.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use serde::de::DeserializeSeed;
+
+use super::cut::Form;
+use super::framer::{Frame, ItemType};
+use super::header::{self, Header};
+use super::source::{Origin, Position, Source};
+use super::{File, Input, SyntaxError, Unreadable, yaml};
+use crate::field::Step;
+use crate::model::{Extent, Kind, Object, masks};
+use crate::report::{Finding, Location, Locator};
+use crate::value::{Mask, Masked, Scratch, Value};
+
+/// Parses one document, as JSON if a mask is given. Like kubectl, it tries YAML on what only looks like JSON.
+pub(crate) fn parse(text: &str, json: Option<Mask>, scratch: &mut Scratch) -> Result<Value, SyntaxError> {
+    let Some(mask) = json else { return yaml::load(text) };
+    let mut parser = serde_json::Deserializer::from_str(text);
+    let value = Masked { mask, float: Value::number_from_file, scratch }.deserialize(&mut parser);
+    value.and_then(|value| parser.end().map(|()| value)).or_else(|error| {
+        *scratch = Scratch::default();
+        yaml::load(text).map_err(|as_yaml| if as_yaml.why == Unreadable::TooDeep { as_yaml } else { error.into() })
+    })
+}
+
+impl From<serde_json::Error> for SyntaxError {
+    fn from(error: serde_json::Error) -> Self {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let why = if error.is_eof() { Unreadable::CutShort } else { Unreadable::Json(cause.to_owned()) };
+        Self { why, position: Position { line: error.line(), column: error.column().max(1) } }
+    }
+}
+
+pub(super) struct DocumentReader<'a> {
+    file: &'a File,
+    input: Input,
+    scratch: Scratch,
+    locator: Locator,
+}
+
+struct Document<'a> {
+    text: &'a str,
+    start: Position,
+    is_json: bool,
+    root: &'a Value,
+    source: OnceCell<Arc<Source>>,
+}
+
+impl<'a> DocumentReader<'a> {
+    pub fn new(file: &'a File) -> Self {
+        Self { file, input: Input::default(), scratch: Scratch::default(), locator: Locator::default() }
+    }
+
+    pub fn finish(self) -> Input {
+        self.input
+    }
+
+    pub fn read(&mut self, frame: &Frame, bytes: &[u8]) {
+        let is_json = frame.form != Form::Yaml;
+        let parsed = match (&frame.form, simdutf8::compat::from_utf8(bytes)) {
+            (Form::Broken(why), _) => Err(SyntaxError { why: why.clone(), position: Position::START }),
+            (_, Err(error)) => {
+                let position = Position::START.after(bytes.split_at(error.valid_up_to()).0);
+                Err(SyntaxError { why: Unreadable::NotUtf8, position })
+            }
+            (_, Ok(text)) => parse(text, is_json.then_some(masks::BY_KIND), &mut self.scratch).map(|root| (text, root)),
+        };
+        match parsed {
+            Ok((text, root)) => {
+                let document = Document { text, start: frame.start, is_json, root: &root, source: OnceCell::new() };
+                self.take(&document, &root, frame.item_type.as_ref(), &mut Vec::new());
+            }
+            Err(error) => self.refuse(frame, &String::from_utf8_lossy(bytes), error),
+        }
+    }
+
+    /// Takes in an object, or every object of a list.
+    fn take(&mut self, document: &Document, value: &Value, item_type: Option<&ItemType>, within: &mut Vec<Step>) {
+        match (value, value.get("items")) {
+            (Value::Null, _) => {}
+            (Value::List(items), _) => {
+                for (index, item) in items.iter().enumerate() {
+                    within.push(Step::Index(index));
+                    self.take(document, item, item_type, within);
+                    within.pop();
+                }
+            }
+            (_, items @ Value::List(_)) => {
+                within.push(Step::Key("items".into()));
+                self.take(document, items, ItemType::of(value).as_ref(), within);
+                within.pop();
+                if value.has("apiVersion") && !value.has("kind") {
+                    let end = document.start.after(document.text.trim_end().as_bytes());
+                    self.report(&Unreadable::CutShort, Location::at(self.file.name.clone(), end));
+                }
+            }
+            _ => match item_type.filter(|_| !value.has("kind")) {
+                Some(ItemType { api_version, kind }) => {
+                    let mut typed = value.clone();
+                    *typed.entry("apiVersion") = api_version.clone().into();
+                    *typed.entry("kind") = kind.clone().into();
+                    self.take_object(document, &typed, within);
+                }
+                None => self.take_object(document, value, within),
+            },
+        }
+    }
+
+    fn take_object(&mut self, document: &Document, value: &Value, within: &[Step]) {
+        let origin = |keep_text: bool| Origin {
+            file: self.file.name.clone(),
+            start: document.start,
+            source: keep_text.then(|| document.source()),
+            within: within.to_vec(),
+        };
+        match header::recognise(value) {
+            Header::Foreign => self.input.skipped += 1,
+            Header::Faulty(fault) => {
+                let mut finding = Finding::invalid(fault.clone(), None);
+                finding.location = Some(self.locator.locate(&origin(true), &fault.place.steps));
+                self.input.problems.push(finding);
+            }
+            Header::Known(kind) => {
+                self.input.read += 1;
+                let origin = origin(kind.keeps_source());
+                let extent =
+                    if document.is_json && masks::hides_template(kind) { Extent::Masked } else { Extent::Whole };
+                self.input.objects.extend(Object::new(kind, value, &self.file.namespace, Some(origin), extent));
+            }
+        }
+    }
+
+    fn refuse(&mut self, frame: &Frame, text: &str, SyntaxError { mut why, mut position }: SyntaxError) {
+        let is_manifest = matches!(frame.form, Form::JsonItem) || text.contains("apiVersion");
+        if self.file.found_in_folder && !is_manifest && !matches!(why, Unreadable::CutShort | Unreadable::BadList) {
+            self.input.skipped += 1;
+            return;
+        }
+        if let Some(at) = template_action(text, position).filter(|_| frame.form == Form::Yaml) {
+            (why, position) = (Unreadable::Template, at);
+        }
+        let mut location = Location::at(self.file.name.clone(), frame.start.offset_by(position));
+        // The line is shown only where it is certain that it is no part of a Secret.
+        let names_a_kind =
+            text.lines().any(|line| line.strip_prefix("kind:").and_then(|kind| Kind::named(kind.trim())).is_some());
+        if names_a_kind && !text.contains("Secret") {
+            location.show(text, position, 1);
+        }
+        self.report(&why, location);
+    }
+
+    fn report(&mut self, why: &Unreadable, location: Location) {
+        let repeats = |earlier: &Finding| *why == Unreadable::Template && earlier.rule == why.rule();
+        if !self.input.problems.iter().rev().take(1).any(repeats) {
+            self.input.problems.push(Finding::unreadable(why.rule(), why.to_string(), why.hint(), location));
+        }
+    }
+}
+
+/// Where a Go template's action stands, if one is the likely cause of an error at `error`.
+fn template_action(text: &str, error: Position) -> Option<Position> {
+    text.lines().zip(1..).take(error.line + 1).find_map(|(line, number)| {
+        let (before, _) = line.split_once("{{")?;
+        // Alerting rules and the like hold actions of their own, in strings that parse well.
+        (number + 1 >= error.line).then(|| Position { line: number, column: before.chars().count() + 1 })
+    })
+}
+
+impl Document<'_> {
+    fn source(&self) -> Arc<Source> {
+        self.source.get_or_init(|| Arc::new(Source::new(self.text, self.is_json, holds_secret(self.root)))).clone()
+    }
+}
+
+fn holds_secret(value: &Value) -> bool {
+    let is_secret = || {
+        let kind = value.get("kind").str();
+        kind == "Secret" || (Kind::named(kind).is_none() && (value.has("data") || value.has("stringData")))
+    };
+    is_secret() || value.items().iter().chain(value.get("items").items()).any(holds_secret)
+}

@@ -1,0 +1,170 @@
+//! Findings as data. Hosts render them last.
+
+mod diff;
+mod location;
+
+use serde::Serialize;
+
+pub use diff::{Change, DiffLine};
+pub(crate) use diff::{diff, yaml_lines, yaml_scalar};
+pub(crate) use location::Locator;
+pub use location::{Location, Snippet};
+
+use crate::field::Fault;
+use crate::fix::Fix;
+use crate::model::Meta;
+use crate::value::Text;
+use crate::words::printable;
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Worth knowing.
+    Note,
+    /// It will hurt at some time, or in some case.
+    Warning,
+    /// It will hurt.
+    Error,
+    /// The cluster would refuse it.
+    Invalid,
+}
+
+impl Severity {
+    /// Highest first.
+    pub const ALL: [Self; 4] = [Self::Invalid, Self::Error, Self::Warning, Self::Note];
+
+    /// As settings and reports spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+            Self::Invalid => "invalid",
+        }
+    }
+
+    /// The severity with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|severity| severity.name() == name)
+    }
+}
+
+/// Names an object in a report.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct ObjectName {
+    /// Its `kind`.
+    pub kind: Text,
+    /// Its namespace.
+    pub namespace: Text,
+    /// Its name.
+    pub name: Text,
+}
+
+impl From<&Meta> for ObjectName {
+    fn from(meta: &Meta) -> Self {
+        Self { kind: meta.id.kind_name.clone(), namespace: meta.namespace.clone(), name: meta.name().clone() }
+    }
+}
+
+/// "Deployment shop/web", safe to print.
+impl std::fmt::Display for ObjectName {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let slash = if self.namespace.is_empty() { "" } else { "/" };
+        write!(formatter, "{} {}{slash}{}", printable(&self.kind), printable(&self.namespace), printable(&self.name))
+    }
+}
+
+/// Something that is wrong with the input.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    /// A hazard rule's id, or the kind of fault.
+    pub rule: &'static str,
+    /// How much it matters.
+    pub severity: Severity,
+    /// What is wrong, on one line.
+    pub message: String,
+    /// What to do about it.
+    pub hint: String,
+    /// Nothing where a document could not be read as an object.
+    pub object: Option<ObjectName>,
+    /// The path that the cluster would report, even where that is no real key.
+    pub field: String,
+    /// The real key, if the object was read from a file.
+    #[serde(flatten)]
+    pub location: Option<Location>,
+    /// An edit that cures it and brings no other finding.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
+    /// Why an edit that would cure it is not offered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix_withheld: Option<&'static str>,
+}
+
+impl Finding {
+    pub(crate) fn new(rule: &'static str, severity: Severity, message: String, hint: String) -> Self {
+        Self {
+            rule,
+            severity,
+            message,
+            hint,
+            object: None,
+            field: String::new(),
+            location: None,
+            fix: None,
+            fix_withheld: None,
+        }
+    }
+
+    pub(crate) fn invalid(fault: Fault, object: Option<&Meta>) -> Self {
+        let finding = Self::new(fault.rule, Severity::Invalid, fault.message, fault.hint);
+        Self { object: object.map(ObjectName::from), field: fault.place.field, ..finding }
+    }
+
+    pub(crate) fn of_faults(faults: Vec<Fault>, object: &Meta, locator: &mut Locator) -> Vec<Self> {
+        let located = |fault: Fault| {
+            let location = object.origin.as_ref().map(|origin| locator.locate(origin, &fault.place.steps));
+            Self { location, ..Self::invalid(fault, Some(object)) }
+        };
+        faults.into_iter().map(located).collect()
+    }
+
+    pub(crate) fn unreadable(rule: &'static str, message: String, hint: &str, location: Location) -> Self {
+        Self {
+            location: Some(location),
+            ..Self::new(rule, Severity::Invalid, printable(&message).into(), hint.to_owned())
+        }
+    }
+}
+
+/// A check that lacked its input. It has not passed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct NotChecked {
+    /// A hazard rule's id, or what else was left out.
+    pub rule: &'static str,
+    /// What was lacking.
+    pub reason: &'static str,
+    /// For how many objects.
+    pub count: usize,
+    /// The first few of them.
+    pub objects: Vec<ObjectName>,
+}
+
+/// The checks that lacked their input, one entry for each rule and reason.
+#[derive(Debug, Default)]
+pub(crate) struct Gaps(pub Vec<NotChecked>);
+
+impl Gaps {
+    const EXAMPLES: usize = 5;
+
+    pub fn add(&mut self, rule: &'static str, reason: &'static str, object: &Meta) {
+        match self.0.iter_mut().find(|gap| gap.rule == rule && gap.reason == reason) {
+            Some(gap) => {
+                gap.count += 1;
+                gap.objects.extend((gap.count <= Self::EXAMPLES).then(|| object.into()));
+            }
+            None => self.0.push(NotChecked { rule, reason, count: 1, objects: vec![object.into()] }),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+use super::Case;
+use crate::budget::Source;
+use crate::field::Place;
+use crate::fix::{Edit, Remedy};
+use crate::model::{Kind, Method};
+use crate::report::Severity;
+use crate::rules::{Check, Rule, Verdict};
+use crate::simulate::rollout::{self, Ending, ROLLING};
+use crate::value::Value;
+
+pub(in crate::rules) static RULE: Rule = Rule {
+    id: "pub-stalls-rollout",
+    severity: Severity::Error,
+    checks: "A change of image would never end, because a PodUnavailableBudget refuses the controller's deletes. \
+        The rollout is played at the workload's smallest size.",
+    why: "Kruise makes no exception for controllers. A `Recreate` Deployment stops short of pods and starts no \
+        new one, and a StatefulSet or CloneSet without room never starts.",
+    silent: "for a PodDisruptionBudget; for a rolling Deployment with no room, where a refused delete turns into \
+        a surge; when `DELETE` is not guarded; with `OnDelete`; for in-place updates, unless `UPDATE` is \
+        guarded and its feature gate is on.",
+    bad: concat!(deployment!("replicas: 3", "strategy: {type: Recreate}"), kruise_budget!("maxUnavailable: 1")),
+    good: concat!(
+        deployment!("replicas: 3", "strategy: {type: Recreate}"),
+        kruise_budget!("maxUnavailable: 1", "protectOperations: [EVICT]")
+    ),
+    check: Check::Budget(check),
+};
+
+fn check(case: &Case) -> Verdict {
+    if case.miscounts || !case.budget.is_kruise() {
+        return Verdict::Clear;
+    }
+    let sum = case.coverage.at_floor();
+    let mut too_large = false;
+    let stalls = |source: &&Source| {
+        let Some(workload) = source.workload.filter(|workload| ROLLING.contains(&workload.kind())) else {
+            return false;
+        };
+        let size = source.sizes.floor;
+        // A rolling update that can take one pod at a time ends, however slowly.
+        let can_stall = sum.blocks() || workload.strategy(size).method == Method::Recreate;
+        let is_sized = workload.kind() != Kind::DaemonSet || case.unknown_size().is_none();
+        can_stall && is_sized && {
+            let played = rollout::rehearse(workload, size, source.pod, sum, case.scope.settings.gates);
+            too_large |= played.is_none();
+            matches!(played, Some((Ending::Stuck(_), true)))
+        }
+    };
+    let Some(source) = case.sources().iter().find(stalls) else {
+        return if too_large { Verdict::NotChecked("its rollout is too long to play") } else { Verdict::Clear };
+    };
+    if sum.blocks() {
+        let message =
+            format!("a rollout of {} would stall, since Kruise also refuses its controller: {sum}", source.name());
+        return Verdict::fires(case.at_limit(), message, "give it room, roll with a surge, or guard only `EVICT`")
+            .mended_by([case.one_at_a_time()]);
+    }
+    let message =
+        format!("`Recreate` must delete every pod of {} first, but {sum}: it would stall short of pods", source.name());
+    let evict_only =
+        Edit::Set { at: Place::dotted("spec.protectOperations"), value: Value::from_iter([Value::from("EVICT")]) };
+    Verdict::fires(case.at_limit(), message, "use a rolling update, or guard only `EVICT`").mended_by([Remedy::new(
+        "guard only `EVICT`",
+        &case.budget.meta,
+        [evict_only],
+    )])
+}

@@ -1,0 +1,143 @@
+//! `kubectl drain --ignore-daemonsets --delete-emptydir-data`, played through.
+
+mod report;
+mod world;
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+
+pub use report::{BlockedPod, Cause, Drain, Kubectl, LowPoint};
+use report::{Obstacle, Reporter};
+use world::{PodId, World};
+
+use crate::model::{Cluster, Kind, Phase, Pod, PodMode};
+use crate::settings::Settings;
+use crate::words::{nearest, quoted};
+
+/// Which nodes to drain.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Nodes {
+    /// These, in one command: all are cordoned, then drained in this order.
+    Named(Vec<String>),
+    /// Every node in turn, each coming back before the next. Assumed pods are evicted one after another.
+    All,
+}
+
+/// A drain that cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DrainError {
+    /// No Node or Pod names it.
+    #[error("no node is named {}; did you mean {}?", quoted(name), quoted(nearest))]
+    UnknownNode {
+        /// What was asked for.
+        name: String,
+        /// The known name that is spelt most like it.
+        nearest: String,
+    },
+    /// There are only manifests.
+    #[error(
+        "the input does not say which pods run on which node; add `kubectl get pods -A -o json`, or ask about all nodes"
+    )]
+    NoPlacement,
+}
+
+/// The names of the nodes that the input knows of.
+pub fn node_names(cluster: &Cluster) -> Vec<&str> {
+    let placed =
+        cluster.namespaces.iter().flat_map(|namespace| namespace.given.iter()).map(|(_, pod)| pod.node.as_str());
+    let names =
+        cluster.shared.nodes.iter().map(|node| node.meta.name().as_str()).chain(placed).filter(|name| !name.is_empty());
+    names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+/// Plays a drain through. With `force`, pods that no controller would replace are evicted too.
+pub fn drain(
+    cluster: &Cluster,
+    nodes: &Nodes,
+    force: bool,
+    settings: &Settings,
+    now: Timestamp,
+) -> Result<Drain, DrainError> {
+    let mut world = World::new(cluster, settings.gates, now);
+    let mut placed: BTreeMap<&str, Vec<PodId>> =
+        cluster.shared.nodes.iter().map(|node| (node.meta.name().as_str(), Vec::new())).collect();
+    let mut assumed = Vec::new();
+    for (id, pod) in world.pods().filter(|(_, pod)| pod.count > 0) {
+        let pods = if pod.assumed { &mut assumed } else { placed.entry(&pod.node).or_default() };
+        pods.extend((!stays(pod)).then_some(id));
+    }
+    placed.remove("");
+
+    let mut reporter = Reporter::default();
+    match nodes {
+        Nodes::Named(names) => {
+            if cluster.mode != PodMode::Given && !cluster.namespaces.iter().any(|namespace| namespace.is_live) {
+                return Err(DrainError::NoPlacement);
+            }
+            if let Some(name) = names.iter().find(|name| !placed.contains_key(name.as_str())) {
+                let (nearest, _) = nearest(name, placed.keys().copied()).ok_or(DrainError::NoPlacement)?;
+                return Err(DrainError::UnknownNode { name: name.clone(), nearest: nearest.to_owned() });
+            }
+            // kubectl moves on as soon as a node's pods are gone, before their replacements are ready.
+            for pods in names.iter().filter_map(|name| placed.remove(name.as_str())) {
+                reporter.nodes += 1;
+                empty_node(&mut world, pods, force, &mut reporter);
+            }
+            reporter.unplaced = assumed.len();
+        }
+        Nodes::All => {
+            reporter.nodes = placed.len();
+            // Each assumed pod stands for many, of which the first to go shows how every one would fare.
+            for pods in placed.into_values().chain(assumed.into_iter().map(|id| vec![id])) {
+                empty_node(&mut world, pods, force, &mut reporter);
+                while world.ripen() {}
+            }
+        }
+    }
+    Ok(reporter.finish(&world))
+}
+
+fn stays(pod: &Pod) -> bool {
+    pod.is_mirror() || pod.meta.controller().is_some_and(|owner| owner.kind_name == Kind::DaemonSet.name())
+}
+
+fn is_bare(pod: &Pod) -> bool {
+    pod.meta.controller().is_none() && pod.phase != Phase::Finished
+}
+
+fn empty_node<'a>(world: &mut World<'a>, mut pods: Vec<PodId<'a>>, force: bool, reporter: &mut Reporter) {
+    if !force && pods.iter().any(|id| is_bare(id.pod)) {
+        for id in pods {
+            reporter.block(world, id, if is_bare(id.pod) { Obstacle::Bare } else { Obstacle::BesideBare });
+        }
+        return;
+    }
+    let mut failed = Vec::new();
+    let waiting = loop {
+        let before = pods.len();
+        let answers = pods.drain(..).filter_map(|id| Some((id, world.evict(id).err()?)));
+        let (retried, given_up): (Vec<_>, Vec<_>) =
+            answers.collect::<Vec<_>>().into_iter().partition(|(id, refusal)| world.is_retried(*id, refusal));
+        for (id, refusal) in given_up {
+            reporter.block(world, id, Obstacle::Refused(refusal));
+            failed.push(id);
+        }
+        if retried.is_empty() {
+            break retried;
+        } else if world.ripen() {
+            reporter.rounds += 1;
+        // A pod that went without a replacement may still have unblocked a budget.
+        } else if retried.len() == before {
+            break retried;
+        }
+        pods.extend(retried.into_iter().map(|(id, _)| id));
+    };
+    for (id, refusal) in waiting {
+        reporter.block(world, id, Obstacle::Refused(refusal));
+        failed.push(id);
+    }
+    for id in failed {
+        world.give_up(id);
+    }
+}
