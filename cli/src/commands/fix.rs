@@ -1,0 +1,155 @@
+//! `check --fix` and `check --diff`: edits files in memory until no fix is left, then saves or shows them.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use leeway::words::{count, printable};
+use leeway::{Check, Cluster, Fix, Settings, Timestamp};
+
+use crate::options::Options;
+use crate::render::{self, ADDED, REMOVED};
+use crate::sources::{Sources, is_stdin};
+
+/// Each fix removes a finding and adds none, so this is reached only by edits that keep touching one another.
+const MOST_ROUNDS: usize = 20;
+
+pub struct Fixer {
+    sources: Sources,
+    /// By position among the sources: the bytes before any fix, and the titles of those that were made.
+    edited: BTreeMap<usize, (Vec<u8>, Vec<String>)>,
+    passed_at_first: bool,
+    left: Check,
+}
+
+impl Fixer {
+    pub fn run(options: &Options, settings: &Settings, now: Timestamp) -> Result<Self> {
+        let mut sources = options.sources(&options.paths)?;
+        sources.files.iter_mut().try_for_each(|source| source.hold())?;
+        let check = |sources: &Sources| {
+            anyhow::Ok(leeway::check(&Cluster::new(options.read(sources)?, options.pod_mode()), settings, now))
+        };
+        let left = check(&sources)?;
+        let mut fixer = Self { sources, edited: BTreeMap::new(), passed_at_first: left.passed, left };
+        for _ in 0..MOST_ROUNDS {
+            if !fixer.edit() {
+                break;
+            }
+            fixer.left = check(&fixer.sources)?;
+        }
+        Ok(fixer)
+    }
+
+    /// Makes the fixes that are on offer, and tells whether there were any.
+    fn edit(&mut self) -> bool {
+        let mut by_file: BTreeMap<&str, Vec<&Fix>> = BTreeMap::new();
+        for fix in self.left.findings.iter().filter_map(|finding| finding.fix.as_ref()) {
+            by_file.entry(&fix.file).or_default().push(fix);
+        }
+        let mut changed = false;
+        for (position, source) in self.sources.files.iter_mut().enumerate() {
+            let Some((fixes, bytes)) = by_file.remove(source.file.name.as_str()).zip(source.held.as_mut()) else {
+                continue;
+            };
+            // Bytes that are not text would not survive the round trip, so such a file is left alone.
+            let Some(text) = decode(bytes) else { continue };
+            let (text, made) = leeway::apply_fixes(&text, fixes);
+            let (_, titles) = self.edited.entry(position).or_insert_with(|| (bytes.clone(), Vec::new()));
+            titles.extend(made.iter().map(|fix| fix.title.clone()));
+            *bytes = encode_like(bytes, &text);
+            changed |= !made.is_empty();
+        }
+        changed
+    }
+
+    fn changes(&self) -> impl Iterator<Item = (&crate::sources::Source, &[u8], &[u8], &[String])> {
+        self.edited.iter().filter_map(|(position, (before, titles))| {
+            let source = self.sources.files.get(*position)?;
+            Some((source, before.as_slice(), source.held.as_deref()?, titles.as_slice()))
+        })
+    }
+
+    /// Prints a patch. It has no context lines, since those could belong to a Secret.
+    pub fn show(&self) -> Result<bool> {
+        render::text(|out| {
+            for (source, before, after, _) in self.changes() {
+                let (before, after) = (decode(before).unwrap_or_default(), decode(after).unwrap_or_default());
+                let name = printable(&source.file.name);
+                let patch = similar::TextDiff::from_lines(&before, &after)
+                    .unified_diff()
+                    .context_radius(0)
+                    .header(&name, &name)
+                    .to_string();
+                for line in patch.split_terminator('\n') {
+                    let style = if line.starts_with('+') {
+                        ADDED
+                    } else if line.starts_with('-') {
+                        REMOVED
+                    } else {
+                        anstyle::Style::new()
+                    };
+                    let (line, end) = line.strip_suffix('\r').map_or((line, "\n"), |line| (line, "\r\n"));
+                    write!(
+                        out,
+                        "{style}{}{style:#}{end}",
+                        line.split('\t').map(printable).collect::<Vec<_>>().join("\t")
+                    )?;
+                }
+            }
+            Ok(())
+        })?;
+        let fixes: usize = self.changes().map(|(.., titles)| titles.len()).sum();
+        render::inform(&format!(
+            "{} in {}; {} would be left",
+            count(fixes, "edit"),
+            count(self.edited.len(), "file"),
+            count(self.left.findings.len(), "finding")
+        ));
+        Ok(self.passed_at_first)
+    }
+
+    /// Writes the edited files, and returns what is still found.
+    pub fn save(self) -> Result<Check> {
+        ensure!(
+            self.changes().all(|(source, ..)| !is_stdin(&source.path)),
+            "standard input cannot be fixed; `--diff` shows the edits"
+        );
+        for (source, before, after, titles) in self.changes() {
+            replace(&source.path, before, after).with_context(|| format!("cannot fix {}", source.file.name))?;
+            titles.iter().for_each(|title| render::inform(&format!("fixed {}: {title}", source.file.name)));
+        }
+        Ok(self.left)
+    }
+}
+
+fn decode(bytes: &[u8]) -> Option<String> {
+    let (text, _, malformed) = UTF_8.decode(bytes);
+    (!malformed).then(|| text.into_owned())
+}
+
+/// In the encoding of `original`, and with its byte order mark.
+fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let marked = || std::iter::once(0xfeff).chain(text.encode_utf16());
+    match Encoding::for_bom(original) {
+        Some((encoding, _)) if encoding == UTF_16LE => marked().flat_map(u16::to_le_bytes).collect(),
+        Some((encoding, _)) if encoding == UTF_16BE => marked().flat_map(u16::to_be_bytes).collect(),
+        Some(_) => format!("\u{feff}{text}").into_bytes(),
+        None => text.into(),
+    }
+}
+
+/// Replaces a file in one step, behind any link to it, and keeps its permissions.
+fn replace(path: &Path, before: &[u8], after: &[u8]) -> Result<()> {
+    let path = path.canonicalize()?;
+    let permissions = path.metadata()?.permissions();
+    ensure!(!permissions.readonly(), "it is read-only");
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    file.write_all(after)?;
+    file.as_file().set_permissions(permissions)?;
+    file.as_file().sync_all()?;
+    ensure!(std::fs::read(&path)? == before, "it has changed since it was read");
+    file.persist(&path)?;
+    Ok(())
+}
