@@ -30,6 +30,7 @@ pub mod admission;
 mod assumed;
 mod budget;
 mod check;
+mod complete;
 mod control_plane;
 mod field;
 mod fix;
@@ -49,8 +50,9 @@ mod validate;
 mod value;
 pub mod words;
 
-pub use budget::{BudgetDetail, BudgetReport, BudgetStatus, Budgets, PodStanding, RoomAtSize, budget_details, budgets};
+pub use budget::{BudgetDetail, BudgetReport, BudgetStatus, Budgets, PodStanding, RoomAtSize, budget_detail, budgets};
 pub use check::{Check, check};
+pub use complete::{Completion, completions};
 pub use control_plane::MachineState;
 pub use fix::{Fix, TextEdit, apply_fixes};
 pub use history::{
@@ -58,12 +60,15 @@ pub use history::{
 };
 pub use jiff::Timestamp;
 pub use model::{Cluster, Kind, Object, PodMode, Sizes};
-pub use read::{Batch, File, Framer, Input, ParseError, Position, parse_document};
+pub use read::{Batch, File, Framer, Input, ParseError, Position, Redacted, decode, parse_document, without_secrets};
 pub use report::{Change, DiffLine, Finding, Location, NotChecked, ObjectName, Severity, Snippet};
 pub use settings::{Settings, SettingsError};
 pub use shape::Shape;
-pub use simulate::drain::{BlockedPod, Cause, Drain, DrainError, Kubectl, LowPoint, Nodes, drain, node_names};
+pub use simulate::drain::{
+    BlockedPod, Cause, Drain, DrainError, DrainStep, Fate, Kubectl, LowPoint, Nodes, PodInStep, drain, drain_in_steps,
+    node_names,
+};
 pub use simulate::rollout::{Ending, Rollout, RolloutError, Rollouts, Wave, rollout};
-pub use spread::{SplitAtSize, SpreadReport, Spreads, SubsetReport, spreads};
+pub use spread::{SplitAtSize, SpreadReport, Spreads, SubsetReport, spread, spreads};
 pub use validate::spec_shape;
 pub use value::{Map, Text, Value};

@@ -5,12 +5,14 @@ mod object;
 mod pod;
 mod request;
 mod response;
+mod trial;
 
 use jiff::Timestamp;
 
 pub use lookup::{FETCHED, LISTED, Lookup, LookupError, Nothing, field_masks};
 pub use request::{Request, Review};
 pub use response::{Cause, Response};
+pub use trial::{NoSuchObject, Sent, next_manifest, subjects, trial};
 
 use lookup::Fetcher;
 

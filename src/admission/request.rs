@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 
 use crate::model::Kind;
+use crate::report::ObjectName;
 use crate::value::Value;
 
 /// An AdmissionReview, as the API server sends it.
@@ -63,6 +64,25 @@ struct User<'a> {
 
 fn text<'a>(field: &'a Option<Borrowed>) -> &'a str {
     field.as_ref().map_or("", |text| &text.0)
+}
+
+impl<'a> Request<'a> {
+    /// What a user would send to create an object, or to update `old`.
+    pub(super) fn made_up(kind: Kind, name: &'a ObjectName, object: Value, old: Option<Value>) -> Self {
+        let borrowed = |text: &'a str| Some(Borrowed(text.into()));
+        Self {
+            uid: Cow::default(),
+            operation: if old.is_some() { "UPDATE" } else { "CREATE" }.into(),
+            kind: Type { group: borrowed(kind.group()), kind: borrowed(kind.name()) },
+            resource: None,
+            sub_resource: None,
+            namespace: borrowed(&name.namespace),
+            name: borrowed(&name.name),
+            user_info: None,
+            object,
+            old_object: old.unwrap_or_default(),
+        }
+    }
 }
 
 impl Request<'_> {

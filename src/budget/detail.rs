@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::report::report;
 use super::{BudgetReport, Coverage, Guards, Ledger, Passage, Source, Tally};
 use crate::model::{Cluster, Kind, Namespace, Operation, Pod, Sizes};
+use crate::report::ObjectName;
 use crate::settings::Settings;
 use crate::value::Text;
 
@@ -17,7 +18,13 @@ pub struct BudgetDetail {
     pub report: BudgetReport,
     /// How many pods it selects.
     pub selected: i64,
-    /// The first of them, one by one.
+    /// How many of them are healthy, and needed.
+    pub must_stay: i64,
+    /// How many are healthy, and could go at once.
+    pub may_go: i64,
+    /// How many it does not count as healthy.
+    pub unhealthy: i64,
+    /// The first of its pods, one by one.
     pub pods: Vec<PodStanding>,
     /// The range of its workloads' summed sizes.
     pub sizes: Sizes,
@@ -55,25 +62,17 @@ pub struct RoomAtSize {
     pub in_range: bool,
 }
 
-/// Describes the first `most` budgets. `unready` names pods, as "namespace/name", that are taken to have failed.
-pub fn budget_details(
+/// Describes one budget, if the cluster has it. `unready` names pods, as "namespace/name", that are taken to have failed.
+pub fn budget_detail(
     cluster: &Cluster,
+    budget: &ObjectName,
+    unready: &[String],
     settings: &Settings,
     now: Timestamp,
-    unready: &[String],
-    most: usize,
-) -> Vec<BudgetDetail> {
-    let mut details = Vec::new();
-    for namespace in cluster.namespaces.iter().filter(|namespace| !namespace.budgets.is_empty()) {
-        if details.len() >= most {
-            break;
-        }
-        let what_if = WhatIf::new(namespace, settings, now, unready);
-        details.extend(
-            (0..namespace.budgets.len()).take(most - details.len()).filter_map(|account| what_if.detail(account)),
-        );
-    }
-    details
+) -> Option<BudgetDetail> {
+    let namespace = cluster.namespace(&budget.namespace)?;
+    let account = namespace.budgets.iter().position(|known| ObjectName::from(&known.meta) == *budget)?;
+    WhatIf::new(namespace, settings, now, unready).detail(account)
 }
 
 struct WhatIf<'a> {
@@ -111,8 +110,11 @@ impl<'a> WhatIf<'a> {
         let account = self.ledger.accounts.get(index)?;
         let mut tally = Tally::trusting(self.namespace, account.budget, self.ledger.now);
         tally.status = account.status.clone();
-        let mut must_stay =
-            if account.failure.is_some() { i64::MAX } else { tally.status.healthy - tally.status.allowed };
+        let selected = tally.pods.iter().map(|(_, pod)| pod.count).sum();
+        // A budget that cannot be computed counts nothing, and lets nothing go.
+        let (healthy, may_go) =
+            if account.failure.is_some() { (selected, 0) } else { (tally.status.healthy, tally.status.allowed) };
+        let mut must_stay = healthy - may_go;
         let singles = tally
             .pods
             .iter()
@@ -143,7 +145,10 @@ impl<'a> WhatIf<'a> {
             RoomAtSize { pods: sum.healthy, room: sum.room(), blocks: sum.blocks(), in_range: extra <= growth }
         });
         Some(BudgetDetail {
-            selected: tally.pods.iter().map(|(_, pod)| pod.count).sum(),
+            selected,
+            must_stay: healthy - may_go,
+            may_go,
+            unhealthy: selected - healthy,
             pods,
             sizes: Sizes { floor: coverage.at_floor().healthy, ceiling: coverage.at_ceiling().healthy },
             room_by_size: room_by_size.filter(|_| account.failure.is_none()).collect(),

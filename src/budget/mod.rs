@@ -9,7 +9,7 @@ mod status;
 mod sum;
 
 pub(crate) use coverage::{Coverage, Source};
-pub use detail::{BudgetDetail, PodStanding, RoomAtSize, budget_details};
+pub use detail::{BudgetDetail, PodStanding, RoomAtSize, budget_detail};
 pub(crate) use ledger::{Account, Guards, Ledger, Passage, Refusal};
 pub(crate) use owners::{Scale, scale_of};
 pub use report::{BudgetReport, BudgetStatus, Budgets, budgets};

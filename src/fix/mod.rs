@@ -3,7 +3,7 @@
 mod text;
 mod verify;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use verify::offer;
 
@@ -47,7 +47,7 @@ impl Remedy {
 }
 
 /// An edit of one file that cures a finding and brings no other.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fix {
     /// What it does.
     pub title: String,
@@ -58,7 +58,7 @@ pub struct Fix {
 }
 
 /// Text to put in place of a range.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TextEdit {
     /// The first character to go.
     pub start: Position,

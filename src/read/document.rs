@@ -176,7 +176,7 @@ impl Document<'_> {
     }
 }
 
-fn holds_secret(value: &Value) -> bool {
+pub(super) fn holds_secret(value: &Value) -> bool {
     let is_secret = || {
         let kind = value.get("kind").str();
         kind == "Secret" || (Kind::named(kind).is_none() && (value.has("data") || value.has("stringData")))

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::cut::{Cut, Cutter, Form};
 use super::document::DocumentReader;
+use super::encoding::is_binary;
 use super::source::Position;
 use super::{File, Input, Unreadable};
 use crate::value::{Text, Value};
@@ -96,7 +97,7 @@ impl<R: Read> Iterator for Framer<R> {
             Ok(read) => read < wanted,
             Err(error) => return Some(Err(error)),
         };
-        let frames = if self.position == Position::START && bytes.iter().take(512).any(|byte| *byte == 0) {
+        let frames = if self.position == Position::START && is_binary(&bytes) {
             vec![Frame { slice: 0..0, start: self.position, form: Form::Broken(Unreadable::Binary), item_type: None }]
         } else {
             self.bytes = (!at_end).then_some(source);

@@ -3,15 +3,19 @@
 mod brackets;
 mod cut;
 mod document;
+mod encoding;
 mod framer;
 mod header;
 pub(crate) mod outline;
 pub(crate) mod scalar;
+mod secrets;
 mod source;
 mod unreadable;
 mod yaml;
 
+pub use encoding::decode;
 pub use framer::{Batch, Framer};
+pub use secrets::{Redacted, without_secrets};
 pub use source::Position;
 pub(crate) use source::{Origin, Source};
 use unreadable::{SyntaxError, Unreadable};

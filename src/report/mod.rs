@@ -3,7 +3,7 @@
 mod diff;
 mod location;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use diff::{Change, DiffLine};
 pub(crate) use diff::{diff, yaml_lines, yaml_scalar};
@@ -51,7 +51,7 @@ impl Severity {
 }
 
 /// Names an object in a report.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ObjectName {
     /// Its `kind`.
     pub kind: Text,

@@ -75,19 +75,20 @@ pub struct SplitAtSize {
 
 /// Places the pods of every spread's target, at the size that it has or at `replicas`.
 pub fn spreads(cluster: &Cluster, replicas: Option<u32>) -> Spreads {
-    let of = |namespace: &Namespace, spread| {
-        report(namespace, spread, replicas.map(|replicas| i64::from(replicas).min(i32::MAX.into())))
-    };
-    Spreads {
-        spreads: cluster
-            .namespaces
-            .iter()
-            .flat_map(|namespace| namespace.spreads.iter().map(move |spread| of(namespace, spread)))
-            .collect(),
-    }
+    let all =
+        cluster.namespaces.iter().flat_map(|namespace| namespace.spreads.iter().map(move |spread| (namespace, spread)));
+    Spreads { spreads: all.map(|(namespace, spread)| report(namespace, spread, replicas)).collect() }
 }
 
-fn report(namespace: &Namespace, spread: &Spread, replicas: Option<i64>) -> SpreadReport {
+/// Like [`spreads`], for one spread, if the cluster has it.
+pub fn spread(cluster: &Cluster, name: &ObjectName, replicas: Option<u32>) -> Option<SpreadReport> {
+    let namespace = cluster.namespace(&name.namespace)?;
+    let spread = namespace.spreads.iter().find(|spread| *spread.meta.name() == name.name)?;
+    Some(report(namespace, spread, replicas))
+}
+
+fn report(namespace: &Namespace, spread: &Spread, replicas: Option<u32>) -> SpreadReport {
+    let replicas = replicas.map(|replicas| i64::from(replicas).min(i32::MAX.into()));
     let target = namespace.namesake(&spread.target);
     let size = |workload: &Workload| replicas.unwrap_or_else(|| namespace.resting_size(workload));
     let (Split { subsets, unassigned }, note) = match target {

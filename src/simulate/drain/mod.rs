@@ -1,6 +1,7 @@
 //! `kubectl drain --ignore-daemonsets --delete-emptydir-data`, played through.
 
 mod report;
+mod timeline;
 mod world;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,8 @@ use jiff::Timestamp;
 
 pub use report::{BlockedPod, Cause, Drain, Kubectl, LowPoint};
 use report::{Obstacle, Reporter};
+use timeline::Timeline;
+pub use timeline::{DrainStep, Fate, PodInStep};
 use world::{PodId, World};
 
 use crate::model::{Cluster, Kind, Phase, Pod, PodMode};
@@ -59,6 +62,18 @@ pub fn drain(
     settings: &Settings,
     now: Timestamp,
 ) -> Result<Drain, DrainError> {
+    drain_in_steps(cluster, nodes, force, 0, settings, now)
+}
+
+/// Like [`drain`], and keeps the first `steps` of what kubectl does.
+pub fn drain_in_steps(
+    cluster: &Cluster,
+    nodes: &Nodes,
+    force: bool,
+    steps: usize,
+    settings: &Settings,
+    now: Timestamp,
+) -> Result<Drain, DrainError> {
     let mut world = World::new(cluster, settings.gates, now);
     let mut placed: BTreeMap<&str, Vec<PodId>> =
         cluster.shared.nodes.iter().map(|node| (node.meta.name().as_str(), Vec::new())).collect();
@@ -69,7 +84,7 @@ pub fn drain(
     }
     placed.remove("");
 
-    let mut reporter = Reporter::default();
+    let mut reporter = Reporter::new(Timeline::keeping(steps));
     match nodes {
         Nodes::Named(names) => {
             if cluster.mode != PodMode::Given && !cluster.namespaces.iter().any(|namespace| namespace.is_live) {
@@ -80,17 +95,17 @@ pub fn drain(
                 return Err(DrainError::UnknownNode { name: name.clone(), nearest: nearest.to_owned() });
             }
             // kubectl moves on as soon as a node's pods are gone, before their replacements are ready.
-            for pods in names.iter().filter_map(|name| placed.remove(name.as_str())) {
+            for (node, pods) in names.iter().filter_map(|name| placed.remove_entry(name.as_str())) {
                 reporter.nodes += 1;
-                empty_node(&mut world, pods, force, &mut reporter);
+                empty_node(&mut world, node, pods, force, &mut reporter);
             }
             reporter.unplaced = assumed.len();
         }
         Nodes::All => {
             reporter.nodes = placed.len();
             // Each assumed pod stands for many, of which the first to go shows how every one would fare.
-            for pods in placed.into_values().chain(assumed.into_iter().map(|id| vec![id])) {
-                empty_node(&mut world, pods, force, &mut reporter);
+            for (node, pods) in placed.into_iter().chain(assumed.into_iter().map(|id| ("", vec![id]))) {
+                empty_node(&mut world, node, pods, force, &mut reporter);
                 while world.ripen() {}
             }
         }
@@ -106,19 +121,34 @@ fn is_bare(pod: &Pod) -> bool {
     pod.meta.controller().is_none() && pod.phase != Phase::Finished
 }
 
-fn empty_node<'a>(world: &mut World<'a>, mut pods: Vec<PodId<'a>>, force: bool, reporter: &mut Reporter) {
+fn empty_node<'a>(world: &mut World<'a>, node: &str, mut pods: Vec<PodId<'a>>, force: bool, reporter: &mut Reporter) {
+    let mut round = 0;
+    reporter.timeline.begin(node, round);
     if !force && pods.iter().any(|id| is_bare(id.pod)) {
         for id in pods {
-            reporter.block(world, id, if is_bare(id.pod) { Obstacle::Bare } else { Obstacle::BesideBare });
+            let obstacle = if is_bare(id.pod) { Obstacle::Bare } else { Obstacle::BesideBare };
+            reporter.timeline.note(id.pod, Fate::Blocked, || obstacle.explain(world, id));
+            reporter.block(world, id, obstacle);
         }
         return;
     }
     let mut failed = Vec::new();
     let waiting = loop {
         let before = pods.len();
-        let answers = pods.drain(..).filter_map(|id| Some((id, world.evict(id).err()?)));
-        let (retried, given_up): (Vec<_>, Vec<_>) =
-            answers.collect::<Vec<_>>().into_iter().partition(|(id, refusal)| world.is_retried(*id, refusal));
+        let (mut retried, mut given_up) = (Vec::new(), Vec::new());
+        for id in pods.drain(..) {
+            let Err(refusal) = world.evict(id) else {
+                reporter.timeline.note(id.pod, Fate::Evicted, || None);
+                continue;
+            };
+            let (fate, refused) = if world.is_retried(id, &refusal) {
+                (Fate::Waiting, &mut retried)
+            } else {
+                (Fate::Blocked, &mut given_up)
+            };
+            reporter.timeline.note(id.pod, fate, || Obstacle::Refused(refusal.clone()).explain(world, id));
+            refused.push((id, refusal));
+        }
         for (id, refusal) in given_up {
             reporter.block(world, id, Obstacle::Refused(refusal));
             failed.push(id);
@@ -132,7 +162,10 @@ fn empty_node<'a>(world: &mut World<'a>, mut pods: Vec<PodId<'a>>, force: bool, 
             break retried;
         }
         pods.extend(retried.into_iter().map(|(id, _)| id));
+        round += 1;
+        reporter.timeline.begin(node, round);
     };
+    reporter.timeline.stall();
     for (id, refusal) in waiting {
         reporter.block(world, id, Obstacle::Refused(refusal));
         failed.push(id);

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
+use super::timeline::{DrainStep, Timeline};
 use super::world::{PodId, Site, World};
 use crate::budget::{Account, Coverage, Failure, Refusal, selected};
 use crate::model::Pod;
@@ -28,6 +29,9 @@ pub struct Drain {
     pub workloads: Vec<LowPoint>,
     /// What the answer rests on.
     pub assumptions: Vec<String>,
+    /// What kubectl does, as far as it was asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<DrainStep>,
 }
 
 /// A pod that stays on its node.
@@ -95,8 +99,23 @@ pub(super) enum Obstacle {
     BesideBare,
 }
 
+impl Obstacle {
+    pub fn explain(&self, world: &World, id: PodId) -> Option<String> {
+        world.sites.get(id.site).map(|site| self.at(site))
+    }
+
+    fn at(&self, site: &Site) -> String {
+        match self {
+            Self::Refused(refusal) => site.ledger.explain(refusal),
+            Self::Bare => "no controller would replace it, so kubectl refuses its node".to_owned(),
+            Self::BesideBare => "it shares its node with a pod that no controller would replace".to_owned(),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Reporter {
+    pub timeline: Timeline,
     pub nodes: usize,
     pub rounds: usize,
     /// Groups of assumed pods that were left out, since their nodes are unknown.
@@ -110,6 +129,10 @@ pub(super) struct Reporter {
 const EXAMPLES: usize = 5;
 
 impl Reporter {
+    pub fn new(timeline: Timeline) -> Self {
+        Self { timeline, ..Self::default() }
+    }
+
     pub fn block(&mut self, world: &World, PodId { pod, site, .. }: PodId, obstacle: Obstacle) {
         let Some(place) = world.sites.get(site) else { return };
         let key =
@@ -160,15 +183,16 @@ impl Reporter {
             causes,
             workloads,
             assumptions,
+            steps: self.timeline.steps,
         }
     }
 }
 
 fn cause(site: &Site, pod: &Pod, obstacle: &Obstacle) -> Cause {
-    let without_budget = |why: &str| Cause {
+    let without_budget = Cause {
         namespace: Text::new(),
         budgets: Vec::new(),
-        why: why.into(),
+        why: obstacle.at(site).into(),
         kubectl: Kubectl::Fails,
         holding_room: Vec::new(),
         remedy: "delete the pods that have no controller, or drain with `--force` and lose them".to_owned(),
@@ -176,13 +200,7 @@ fn cause(site: &Site, pod: &Pod, obstacle: &Obstacle) -> Cause {
         nodes: 0,
         examples: Vec::new(),
     };
-    let refusal = match obstacle {
-        Obstacle::Bare => return without_budget("no controller would replace it, so kubectl refuses its node"),
-        Obstacle::BesideBare => {
-            return without_budget("it shares its node with a pod that no controller would replace");
-        }
-        Obstacle::Refused(refusal) => refusal,
-    };
+    let Obstacle::Refused(refusal) = obstacle else { return without_budget };
     let account = site.ledger.behind(refusal).next().filter(|_| !matches!(refusal, Refusal::Overlap(_)));
     let holders = account.map(|account| holding_room(site, account)).unwrap_or_default();
     Cause {
@@ -194,7 +212,7 @@ fn cause(site: &Site, pod: &Pod, obstacle: &Obstacle) -> Cause {
             |account| remedy(site, account, pod, &holders),
         ),
         holding_room: holders.into_iter().take(EXAMPLES).collect(),
-        ..without_budget(&site.ledger.explain(refusal))
+        ..without_budget
     }
 }
 
