@@ -77,13 +77,9 @@ impl Editor<'_> {
         let written = match (node.style, value) {
             (Style::Block | Style::Flow | Style::BlockScalar, _) => return None,
             (Style::Quoted(quote), Value::Text(text)) => format!("{quote}{text}{quote}"),
+            (Style::Absent, _) => format!(" {}", self.inline(value)),
             _ => self.inline(value),
         };
-        // A key without a value has no text to replace.
-        if node.span.is_empty() || self.text(node.span.clone()) == ":" {
-            let colon = self.text(0..node.span.end).rfind(':')? + 1;
-            return Some((colon..colon, format!(" {written}")));
-        }
         Some((node.span.clone(), written))
     }
 

@@ -17,12 +17,13 @@ use crate::value::{Mask, Masked, Scratch, Value};
 
 /// Parses one document, as JSON if a mask is given. Like kubectl, it tries YAML on what only looks like JSON.
 pub(crate) fn parse(text: &str, json: Option<Mask>, scratch: &mut Scratch) -> Result<Value, SyntaxError> {
-    let Some(mask) = json else { return yaml::load(text) };
+    let Some(mask) = json else { return yaml::load(text, &mut scratch.strings) };
     let mut parser = serde_json::Deserializer::from_str(text);
     let value = Masked { mask, float: Value::number_from_file, scratch }.deserialize(&mut parser);
     value.and_then(|value| parser.end().map(|()| value)).or_else(|error| {
         *scratch = Scratch::default();
-        yaml::load(text).map_err(|as_yaml| if as_yaml.why == Unreadable::TooDeep { as_yaml } else { error.into() })
+        yaml::load(text, &mut scratch.strings)
+            .map_err(|as_yaml| if as_yaml.why == Unreadable::TooDeep { as_yaml } else { error.into() })
     })
 }
 
@@ -52,7 +53,7 @@ struct Document<'a> {
 
 impl<'a> DocumentReader<'a> {
     pub fn new(file: &'a File) -> Self {
-        Self { file, input: Input::default(), scratch: Scratch::default(), locator: Locator::default() }
+        Self { file, input: Input::default(), scratch: Scratch::for_many_objects(), locator: Locator::default() }
     }
 
     pub fn finish(self) -> Input {

@@ -23,11 +23,14 @@ pub(crate) struct Node {
     children: Vec<usize>,
     scalar: String,
     alias_of: Option<usize>,
+    is_list: bool,
     is_aliased: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
+    /// A key has no value. The span is empty, just past the colon.
+    Absent,
     Plain,
     Quoted(char),
     BlockScalar,
@@ -52,6 +55,7 @@ impl Outline {
         let (mut nodes, mut open) = (Vec::<Node>::new(), Vec::<usize>::new());
         let mut anchors = HashMap::default();
         for (event, span) in yaml::events(&text).map_while(Result::ok) {
+            let is_list = matches!(event, Event::SequenceStart { .. });
             let (style, anchor, scalar, alias_of) = match event {
                 Event::Scalar { value, style, anchor_id, .. } => (style.into(), anchor_id, value.into_owned(), None),
                 Event::Alias { anchor_id, .. } => (Style::Plain, 0, String::new(), anchors.get(&anchor_id).copied()),
@@ -76,8 +80,13 @@ impl Outline {
             }
             anchors.extend((anchor != 0).then_some((anchor, id)));
             open.extend(matches!(style, Style::Block | Style::Flow).then_some(id));
-            let span = span.byte_range().unwrap_or_default();
-            nodes.push(Node { span, style, children: Vec::new(), scalar, alias_of, is_aliased: false });
+            let mut span = span.byte_range().unwrap_or_default();
+            if let Some(key) = nodes.last().filter(|_| style == Style::Absent) {
+                let rest = text.get(key.span.end..).unwrap_or_default();
+                let end = text.len() - rest.trim_start_matches(' ').strip_prefix(':').unwrap_or(rest).len();
+                span = end..end;
+            }
+            nodes.push(Node { span, style, children: Vec::new(), scalar, alias_of, is_list, is_aliased: false });
         }
         Self { text, nodes }
     }
@@ -118,8 +127,9 @@ impl Outline {
             if key.scalar != MERGE_KEY {
                 return (key.scalar == name).then_some((key, value, false));
             }
-            let aliases = std::iter::once(value).chain(self.children(value)).filter(|node| node.alias_of.is_some());
-            let mut found = aliases.filter_map(|alias| self.entry(self.resolved(alias), name));
+            let merged = self.resolved(value);
+            let sources = self.children(merged).filter(|_| merged.is_list).chain((!merged.is_list).then_some(merged));
+            let mut found = sources.filter_map(|source| self.entry(self.resolved(source), name));
             found.next().map(|(key, value, _)| (key, value, true))
         })
     }
@@ -128,6 +138,7 @@ impl Outline {
 impl From<ScalarStyle> for Style {
     fn from(style: ScalarStyle) -> Self {
         match style {
+            ScalarStyle::Plain { implicit: true, .. } => Self::Absent,
             ScalarStyle::Plain { .. } => Self::Plain,
             ScalarStyle::SingleQuoted { .. } => Self::Quoted('\''),
             ScalarStyle::DoubleQuoted { .. } => Self::Quoted('"'),

@@ -2,15 +2,16 @@
 
 use crate::value::Value;
 
-pub(crate) fn resolve(text: &str) -> Value {
+/// Nothing if it is the string that it looks like.
+pub(crate) fn resolve(text: &str) -> Option<Value> {
     match text {
-        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
-        "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => true.into(),
-        "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => false.into(),
+        "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => Some(true.into()),
+        "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => Some(false.into()),
         _ if text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-' | '.')) => {
-            number(&text.replace('_', "")).unwrap_or_else(|| text.into())
+            number(&text.replace('_', ""))
         }
-        _ => text.into(),
+        _ => None,
     }
 }
 
@@ -36,11 +37,11 @@ mod tests {
     #[test]
     fn numbers_read_as_kubectl_reads_them() {
         for (text, number) in [("0644", 420), ("1_000", 1000), ("-0x1f", -31), ("1.0", 1), ("1e3", 1000), ("08", 8)] {
-            assert_eq!(resolve(text), Value::Int(number), "{text}");
+            assert_eq!(resolve(text), Some(Value::Int(number)), "{text}");
         }
         for text in ["1.2.3", "25%", "-", "+inf", "--5", "0x", "2027-01-02", "500m"] {
-            assert_eq!(resolve(text), text.into());
+            assert_eq!(resolve(text), None);
         }
-        assert_eq!(resolve("0.5"), Value::Float(0.5));
+        assert_eq!(resolve("0.5"), Some(Value::Float(0.5)));
     }
 }

@@ -5,7 +5,7 @@ use granit_parser::{ErrorKind, Event, Marker, Options, Parser, ScalarStyle, Scan
 
 use super::source::Position;
 use super::{DEEPEST_NESTING, LARGEST_OBJECT, SyntaxError, Unreadable, scalar};
-use crate::value::{Text, Value};
+use crate::value::{Interner, Text, Value};
 
 pub(super) const MERGE_KEY: &str = "<<";
 
@@ -16,7 +16,7 @@ pub(super) fn events(text: &str) -> Parser<'_, StrInput<'_>> {
     Parser::new_from_str_with_options(text, options)
 }
 
-pub(super) fn load(text: &str) -> Result<Value, SyntaxError> {
+pub(super) fn load(text: &str, strings: &mut Interner) -> Result<Value, SyntaxError> {
     let mut loader = Loader::default();
     let mut document = None;
     for event in events(text) {
@@ -25,7 +25,7 @@ pub(super) fn load(text: &str) -> Result<Value, SyntaxError> {
         if document.is_some() && matches!(event, Event::DocumentStart { .. }) {
             return Err(fail(Unreadable::SecondDocument));
         }
-        if let Some(root) = loader.take(event).map_err(fail)? {
+        if let Some(root) = loader.take(event, strings).map_err(fail)? {
             document = Some(root);
         }
     }
@@ -60,12 +60,12 @@ impl Loader {
     const NODE_SIZE: usize = 8;
 
     /// Takes one event, and returns the document if that finishes it.
-    fn take(&mut self, event: Event) -> Result<Option<Value>, Unreadable> {
+    fn take(&mut self, event: Event, strings: &mut Interner) -> Result<Option<Value>, Unreadable> {
         let size_before = self.size;
         let (value, anchor, size_before, depth) = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 self.size += Self::NODE_SIZE + value.len();
-                (scalar_value(&value, &style, tag.as_deref()), anchor_id, size_before, 0)
+                (scalar_value(&value, &style, tag.as_deref(), strings), anchor_id, size_before, 0)
             }
             Event::Alias { anchor_id, .. } => {
                 let (value, extent) = self.anchors.get(&anchor_id).ok_or(Unreadable::AliasInsideAnchor)?;
@@ -112,12 +112,12 @@ impl Loader {
     }
 }
 
-fn scalar_value(text: &str, style: &ScalarStyle, tag: Option<&Tag>) -> Value {
+fn scalar_value(text: &str, style: &ScalarStyle, tag: Option<&Tag>, strings: &mut Interner) -> Value {
     let resolves = match tag.and_then(Tag::core_suffix) {
         Some(suffix) => matches!(suffix, "int" | "float" | "bool" | "null"),
         None => matches!(style, ScalarStyle::Plain { .. }),
     };
-    if resolves { scalar::resolve(text) } else { text.into() }
+    resolves.then(|| scalar::resolve(text)).flatten().unwrap_or_else(|| strings.text(text).into())
 }
 
 fn mapping(mut children: std::vec::Drain<Value>) -> Result<Value, Unreadable> {

@@ -88,7 +88,7 @@ pub(crate) fn yaml_scalar(value: &Value) -> String {
             && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:%@=".contains(&byte))
     };
     match value.as_str() {
-        Some(text) if is_plain(text) && scalar::resolve(text) == *value => text.to_owned(),
+        Some(text) if is_plain(text) && scalar::resolve(text).is_none() => text.to_owned(),
         _ => printable(&value.to_string()).into_owned(),
     }
 }

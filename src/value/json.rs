@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Text, Value};
+use super::{Interner, Text, Value};
 
 /// The part of a value that is worth building. A mask passes through lists to their items.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,13 @@ impl Mask {
 pub(crate) struct Scratch {
     items: Vec<Value>,
     entries: Vec<(Text, Value)>,
+    pub strings: Interner,
+}
+
+impl Scratch {
+    pub fn for_many_objects() -> Self {
+        Self { strings: Interner::remembering(), ..Self::default() }
+    }
 }
 
 /// Builds the masked part of a value.
@@ -97,7 +104,7 @@ impl<'de> Visitor<'de> for Masked<'_> {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Value, E> {
-        Ok(text.into())
+        Ok(self.scratch.strings.text(text).into())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Value, A::Error> {
@@ -110,7 +117,7 @@ impl<'de> Visitor<'de> for Masked<'_> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Value, A::Error> {
         let start = self.scratch.entries.len();
-        while let Some(kept) = map.next_key_seed(KeptKey(self.mask))? {
+        while let Some(kept) = map.next_key_seed(KeptKey(self.mask, &mut self.scratch.strings))? {
             let Some((key, mask)) = kept else {
                 map.next_value::<IgnoredAny>()?;
                 continue;
@@ -132,9 +139,9 @@ impl<'de> Visitor<'de> for Masked<'_> {
 }
 
 /// Reads a key, and copies it only if the mask keeps it.
-struct KeptKey(Mask);
+struct KeptKey<'a>(Mask, &'a mut Interner);
 
-impl<'de> DeserializeSeed<'de> for KeptKey {
+impl<'de> DeserializeSeed<'de> for KeptKey<'_> {
     type Value = Option<(Text, Mask)>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
@@ -142,7 +149,7 @@ impl<'de> DeserializeSeed<'de> for KeptKey {
     }
 }
 
-impl Visitor<'_> for KeptKey {
+impl Visitor<'_> for KeptKey<'_> {
     type Value = Option<(Text, Mask)>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -150,13 +157,14 @@ impl Visitor<'_> for KeptKey {
     }
 
     fn visit_str<E: Error>(self, key: &str) -> Result<Self::Value, E> {
-        Ok(self.0.under(key).map(|mask| (key.into(), mask)))
+        Ok(self.0.under(key).map(|mask| (self.1.text(key), mask)))
     }
 }
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let scratch = &mut Scratch { items: Vec::with_capacity(8), entries: Vec::with_capacity(24) };
+        let scratch =
+            &mut Scratch { items: Vec::with_capacity(8), entries: Vec::with_capacity(24), ..Scratch::default() };
         Masked { mask: Mask::All, float: Self::Float, scratch }.deserialize(deserializer)
     }
 }

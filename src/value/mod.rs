@@ -3,11 +3,13 @@
 //! Look-ups never fail: what is absent or has another type reads as null, empty or `None`, so a view needs no
 //! error handling, and [`crate::shape`] alone decides what is a fault.
 
+mod interner;
 mod json;
 mod map;
 
 use ecow::EcoVec;
 
+pub(crate) use interner::Interner;
 pub(crate) use json::{Mask, Masked, Scratch};
 pub use map::Map;
 
