@@ -1,7 +1,7 @@
 # Every target installs the tools that it needs; scripts/with says how.
 WITH := $(CURDIR)/scripts/with
 
-.PHONY: build run test lint test-native bench
+.PHONY: build run test lint test-native bench bench-native docs fuzz
 
 build: ## dist/leeway-policy.wasm and the static site dist/www/
 
@@ -15,5 +15,21 @@ lint:
 
 test-native:
 	cargo test --locked
+
+bench: bench-native ## Every benchmark, beside its peer; SECTIONS="peers requests" picks some of the native ones
+
+bench-native:
+	cargo build --locked --release
+	LEEWAY=$(CURDIR)/target/release/leeway $(WITH) peers -- cargo bench --locked --bench speed -- $(SECTIONS)
+
+docs: ## Make docs/rules.md again from the rules
+	LEEWAY_BLESS=1 cargo test --locked --test engine the_reference_is_made_from_the_rules
+
+SECONDS ?= 600
+fuzz: ## Run each fuzz target for SECONDS
+	$(WITH) peers -- fuzz/seed
+	for target in reader patch admission simulations; do \
+	  $(WITH) fuzz -- cargo fuzz run --sanitizer none $$target -- -dict=fuzz/words -timeout=10 -max_total_time=$(SECONDS) || exit; \
+	done
 
 include $(wildcard policies/*.mk www/*.mk tests/*/*.mk)

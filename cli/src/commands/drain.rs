@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anyhow::Result;
@@ -65,14 +66,28 @@ fn text(out: &mut dyn Write, drain: &leeway::Drain) -> io::Result<()> {
             count(pods, "pod"),
             count(drain.causes.len(), "cause")
         )?;
-        drain.causes.iter().take(CAUSES_SHOWN).try_for_each(|one| cause(out, one))?;
-        render::more(out, drain.causes.len(), CAUSES_SHOWN, "cause")?;
+        let groups = by_remedy(&drain.causes);
+        groups.iter().take(CAUSES_SHOWN).try_for_each(|alike| causes(out, alike))?;
+        let shown = groups.iter().take(CAUSES_SHOWN).map(Vec::len).sum();
+        render::more(out, drain.causes.len(), shown, "cause")?;
     }
     writeln!(out)?;
     drain.assumptions.iter().try_for_each(|assumption| writeln!(out, "{DIM}Assumed: {assumption}.{DIM:#}"))
 }
 
-fn cause(out: &mut dyn Write, cause: &Cause) -> io::Result<()> {
+/// The same mistake is often made in many budgets. The groups that block most pods come first.
+fn by_remedy(causes: &[Cause]) -> Vec<Vec<&Cause>> {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for cause in causes {
+        groups.entry((&cause.remedy, cause.budgets.is_empty().then_some(&cause.why))).or_default().push(cause);
+    }
+    let mut groups: Vec<_> = groups.into_values().collect();
+    groups.sort_by_key(|alike| -alike.iter().map(|cause| cause.pods).sum::<i64>());
+    groups
+}
+
+fn causes(out: &mut dyn Write, alike: &[&Cause]) -> io::Result<()> {
+    let [cause, others @ ..] = alike else { return Ok(()) };
     let kubectl = if cause.kubectl == Kubectl::Hangs { "hangs" } else { "fails" };
     let nodes = if cause.nodes > 0 { format!(" on {}", count(cause.nodes, "node")) } else { String::new() };
     let examples = listed(cause.examples.iter().map(|pod| printable(pod)));
@@ -86,5 +101,16 @@ fn cause(out: &mut dyn Write, cause: &Cause) -> io::Result<()> {
     if !cause.holding_room.is_empty() {
         writeln!(out, "  room used up by: {}", listed(cause.holding_room.iter().map(|pod| printable(pod))))?;
     }
-    writeln!(out, "  to free: {}", cause.remedy)
+    writeln!(out, "  to free: {}", cause.remedy)?;
+    if !others.is_empty() {
+        let budgets = others.iter().filter_map(|other| other.budgets.first());
+        let names =
+            listed(budgets.map(|budget| format!("{}/{}", printable(&budget.namespace), printable(&budget.name))));
+        writeln!(
+            out,
+            "  the same frees {}, under {names}",
+            count(others.iter().map(|other| other.pods).sum::<i64>(), "more pod")
+        )?;
+    }
+    Ok(())
 }
