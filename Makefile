@@ -1,7 +1,7 @@
 # Every target installs the tools that it needs; scripts/with says how.
 WITH := $(CURDIR)/scripts/with
 
-.PHONY: build run test lint test-native bench bench-native docs fuzz
+.PHONY: build run test lint test-native bench bench-native dist docs fuzz
 
 build: ## dist/leeway-policy.wasm and the static site dist/www/
 
@@ -15,6 +15,17 @@ lint:
 
 test-native:
 	cargo test --locked
+
+HOST = $(shell rustc --print host-tuple)
+dist: build dist-npm ## The release files and their checksums, in dist/release/
+	cargo build --locked --release
+	rm -rf dist/release dist/leeway && mkdir -p dist/release dist/leeway/completions
+	cp target/release/leeway LICENSE dist/leeway && ln -s leeway dist/leeway/kubectl-leeway
+	for shell in bash zsh fish; do dist/leeway/leeway completions $$shell > dist/leeway/completions/leeway.$$shell; done
+	tar -C dist -czf dist/release/leeway-$(HOST).tar.gz leeway
+	tar -C dist -czf dist/release/leeway-playground.tar.gz www
+	cp dist/leeway-policy.wasm dist/*.tgz dist/release
+	cd dist/release && sha256sum * > SHA256SUMS
 
 bench: bench-native ## Every benchmark, beside its peer; SECTIONS="peers requests" picks some of the native ones
 

@@ -54,7 +54,10 @@ impl Fixer {
                 continue;
             };
             // Bytes that are not text would not survive the round trip, so such a file is left alone.
-            let Some(text) = decode(bytes) else { continue };
+            let Some(text) = decode(bytes) else {
+                render::inform(&format!("left {} alone: part of it is not UTF-8", source.file.name));
+                continue;
+            };
             let (text, made) = leeway::apply_fixes(&text, fixes);
             let (_, titles) = self.edited.entry(position).or_insert_with(|| (bytes.clone(), Vec::new()));
             titles.extend(made.iter().map(|fix| fix.title.clone()));
@@ -82,6 +85,10 @@ impl Fixer {
                     .context_radius(0)
                     .header(&name, &name)
                     .to_string();
+                if patch.lines().any(|line| line.contains("kind") && line.contains("Secret")) {
+                    render::inform(&format!("the edit of {name} is not shown, since it shares its line with a Secret"));
+                    continue;
+                }
                 for line in patch.split_terminator('\n') {
                     let style = if line.starts_with('+') {
                         ADDED
