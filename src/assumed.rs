@@ -2,6 +2,7 @@
 //!
 //! Alike pods stand as one, with a count, so the largest workload costs no more than the smallest.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::model::{Cluster, Kind, Labels, Meta, Namespace, Owner, Pod, Population, Reference, Sizes, Workload};
@@ -32,9 +33,8 @@ impl Namespace {
     /// pods stays, so that a workload at size 0 is still seen to be selected.
     pub fn assumed(&self) -> &Population {
         self.assumed.get_or_init(|| {
-            let singled_out = self.singled_out();
             let workloads = self.top_workloads().filter(|workload| !is_helm_test(&workload.meta));
-            let made = workloads.flat_map(|workload| self.groups(workload, self.resting_size(workload), &singled_out));
+            let made = workloads.flat_map(|workload| self.pods_at(workload, self.resting_size(workload)));
             let is_loose = |pod: &&Arc<Pod>| self.workload_of(pod).is_none() && !is_helm_test(&pod.meta);
             let loose = self.given.pods.iter().filter(is_loose).map(|pod| Pod {
                 node: pod.node.clone(),
@@ -98,21 +98,23 @@ impl Namespace {
         Some(fitting.map(|node| node.meta.name()))
     }
 
+    /// The ordinals of this StatefulSet that budgets select by name or by index. Each needs a group of its own.
+    fn singled_out(&self, set: &str) -> Vec<i64> {
+        let all = self.singled_out.get_or_init(|| {
+            let requirements = self.budgets.iter().flat_map(|budget| &budget.selector).flat_map(|selector| &selector.0);
+            let by_ordinal =
+                requirements.filter(|requirement| requirement.key == POD_NAME || requirement.key == POD_INDEX);
+            let values = by_ordinal
+                .flat_map(|requirement| &requirement.values)
+                .map(|value| value.rsplit_once('-').unwrap_or(("", value)));
+            values.filter_map(|(set, ordinal)| Some((set.into(), ordinal.parse().ok()?))).collect()
+        });
+        let of = |set: &str| all.range((set.into(), 0)..=(set.into(), i64::MAX)).map(|(_, ordinal)| *ordinal);
+        of(set).chain(of("")).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
     /// A workload's pods at some size, in groups that have the same labels.
     pub fn pods_at(&self, workload: &Workload, size: i64) -> Vec<Pod> {
-        self.groups(workload, size, &self.singled_out())
-    }
-
-    /// The pod names and indexes that budgets select by, in order. Each such pod needs a group of its own.
-    fn singled_out(&self) -> Vec<&Text> {
-        let requirements = self.budgets.iter().flat_map(|budget| &budget.selector).flat_map(|selector| &selector.0);
-        let by_ordinal = requirements.filter(|requirement| requirement.key == POD_NAME || requirement.key == POD_INDEX);
-        let mut values: Vec<_> = by_ordinal.flat_map(|requirement| &requirement.values).collect();
-        values.sort();
-        values
-    }
-
-    fn groups(&self, workload: &Workload, size: i64, singled_out: &[&Text]) -> Vec<Pod> {
         let labels = labels_of(workload);
         let name = workload.meta.name();
         let spread = self.spreads_of(&workload.meta.id).next().filter(|spread| spread::patches_labels(spread));
@@ -126,13 +128,7 @@ impl Namespace {
         let mut pods = Vec::new();
         if workload.kind().has_ordinals() {
             let runs = workload.ordinals(size);
-            let ordinal = |value: &&Text| {
-                value.strip_prefix(name.as_str()).and_then(|rest| rest.strip_prefix('-')).unwrap_or(value).parse().ok()
-            };
-            let mut ordinals: Vec<i64> = singled_out.iter().filter_map(ordinal).collect();
-            ordinals.sort_unstable();
-            ordinals.dedup();
-            for ordinal in ordinals.into_iter().filter(|ordinal| *ordinal >= 0) {
+            for ordinal in self.singled_out(name) {
                 let share =
                     spread.and_then(|spread| spread::subset_of_ordinal(spread, ordinal)).unwrap_or(shares.len() - 1);
                 let Some((labels, left)) = shares.get_mut(share) else { continue };

@@ -52,8 +52,7 @@ pub(crate) fn scale_of<'a>(namespace: &'a Namespace, budget: &Budget, owner: &Re
 
 /// What a workload's `scale` subresource reports.
 pub(super) fn stated_size(namespace: &Namespace, workload: &Workload) -> i64 {
-    let scale =
-        (workload.kind() == Kind::Custom).then(|| namespace.shared().scale_subresource(&workload.meta.id)).flatten();
+    let scale = namespace.shared().scale_subresource(&workload.meta.id);
     match scale.and_then(|scale| scale.get("specReplicasPath").as_str()) {
         Some(path) => workload.whole().at(path.trim_start_matches('.')).int32().unwrap_or(0),
         None => workload.replicas(),

@@ -2,14 +2,17 @@
 
 use super::text::{Editor, Obstacle, spliced};
 use super::{Fix, Remedy, TextEdit};
-use crate::model::{Cluster, Extent, Object};
-use crate::report::{Finding, Gaps, Locator};
+use crate::model::{Cluster, Extent, Kind, Object};
+use crate::report::{Finding, Gaps, Locator, Severity};
 use crate::rules::Scope;
 use crate::validate::{Context, Validator};
 use crate::value::Text;
 
-/// What a check finds, as far as it matters here: a rule, and the kind and name of an object.
-type Mark = (&'static str, crate::model::Kind, Text);
+/// Each try reads the whole document again, which for a long `List` would add up.
+const LONGEST_DOCUMENT: usize = 256 << 10;
+
+/// What a check finds, as far as it matters here: a rule, an object, and for a fault its field.
+type Mark = (&'static str, Kind, Text, String);
 
 /// Gives `finding`, which is about `subject`, the first of the remedies that cures it and brings no other finding.
 pub(crate) fn offer(
@@ -37,7 +40,7 @@ pub(crate) fn offer(
 fn attempt(Remedy { title, object, edits }: &Remedy, locator: &mut Locator) -> Option<Result<(Fix, Object), Obstacle>> {
     let origin = object.origin.as_ref()?;
     let source = origin.source.as_ref()?;
-    let outline = locator.outline(source);
+    let outline = Some(locator.outline(source)).filter(|outline| outline.text.len() <= LONGEST_DOCUMENT)?;
     let editor = Editor { outline: &outline, within: &origin.within, is_json: source.is_json };
     let mut splices = match edits.iter().map(|edit| editor.splices(edit)).collect::<Result<Vec<_>, _>>() {
         Ok(splices) => splices.concat(),
@@ -57,18 +60,19 @@ fn attempt(Remedy { title, object, edits }: &Remedy, locator: &mut Locator) -> O
     Some(Ok((Fix { title: title.clone(), file: origin.file.clone(), edits: edits.collect() }, edited)))
 }
 
+/// Mending a fault may uncover the hazards of what was meant all along, so for a fault only faults count.
 fn cures(finding: &Finding, edited: Object, subject: &Object, scope: &Scope) -> bool {
+    let is_hazard = finding.severity != Severity::Invalid;
     let surroundings = scope.surroundings(subject);
-    let after = marks(surroundings.iter().cloned().chain([edited]), scope);
-    let cured = (finding.rule, subject.kind(), subject.meta().name().clone());
-    after.is_empty()
-        || (!after.contains(&cured) && {
-            let before = marks(surroundings.into_iter(), scope);
-            after.iter().all(|mark| before.contains(mark))
-        })
+    let after = marks(surroundings.iter().cloned().chain([edited]), is_hazard, scope);
+    let field = if is_hazard { String::new() } else { finding.field.clone() };
+    if after.contains(&(finding.rule, subject.kind(), subject.meta().name().clone(), field)) {
+        return false;
+    }
+    after.is_empty() || after.is_subset(&marks(surroundings.into_iter(), is_hazard, scope))
 }
 
-fn marks(objects: impl Iterator<Item = Object>, whole: &Scope) -> foldhash::HashSet<Mark> {
+fn marks(objects: impl Iterator<Item = Object>, with_hazards: bool, whole: &Scope) -> foldhash::HashSet<Mark> {
     let cluster = Cluster::around(objects.collect(), whole.cluster.mode, Some(whole.cluster.shared.clone()));
     let mut marks = foldhash::HashSet::default();
     for namespace in &cluster.namespaces {
@@ -76,9 +80,11 @@ fn marks(objects: impl Iterator<Item = Object>, whole: &Scope) -> foldhash::Hash
         let validator = Validator::new(namespace, Context::Files, whole.settings.gates);
         for object in namespace.objects() {
             let gaps = &mut Gaps::default();
-            let faults = validator.validate(&object, None, gaps).into_iter().map(|fault| fault.rule);
-            let rules = faults.chain(scope.hazards(&object, gaps).into_iter().map(|found| found.rule.id));
-            marks.extend(rules.map(|rule| (rule, object.kind(), object.meta().name().clone())));
+            let faults =
+                validator.validate(&object, None, gaps).into_iter().map(|fault| (fault.rule, fault.place.field));
+            let hazards = if with_hazards { scope.hazards(&object, gaps) } else { Vec::new() };
+            let found = faults.chain(hazards.into_iter().map(|found| (found.rule.id, String::new())));
+            marks.extend(found.map(|(rule, field)| (rule, object.kind(), object.meta().name().clone(), field)));
         }
     }
     marks

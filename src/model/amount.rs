@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::value::{Text, Value};
-use crate::words::printable;
+use crate::words::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Amount {
@@ -50,7 +50,7 @@ impl fmt::Display for Amount {
         match self {
             Self::Count(count) => write!(formatter, "{count}"),
             Self::Percent(percent) => write!(formatter, "{percent}%"),
-            Self::Malformed(text) => formatter.write_str(&printable(text)),
+            Self::Malformed(text) => write!(formatter, "\"{}\"", quoted(text).trim_matches(['`', '"'])),
         }
     }
 }

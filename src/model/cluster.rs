@@ -152,7 +152,8 @@ impl Shared {
 
     /// A custom kind's `scale` subresource, which is null if it has none. Nothing if its definition is unknown.
     pub fn scale_subresource(&self, of: &Reference) -> Option<&Value> {
-        let mut specs = self.definitions.iter().map(|definition| definition.object.get("spec"));
+        let definitions = (of.kind == Kind::Custom).then_some(&self.definitions)?;
+        let mut specs = definitions.iter().map(|definition| definition.object.get("spec"));
         let spec =
             specs.find(|spec| spec.get("group").str() == of.group() && spec.at("names.kind").str() == of.kind_name)?;
         let versions = spec.get("versions").items();

@@ -1,5 +1,6 @@
 //! The objects of one namespace, and the ways to find them.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use super::{
@@ -24,8 +25,9 @@ pub(crate) struct Namespace {
     pub claims: Vec<Arc<Record>>,
     pub machine_sets: Vec<Arc<Record>>,
     pub machines: Vec<Arc<Record>>,
-    /// See [`crate::assumed`].
-    pub(crate) assumed: OnceLock<Population>,
+    /// These two are filled by [`crate::assumed`].
+    pub assumed: OnceLock<Population>,
+    pub singled_out: OnceLock<BTreeSet<(Text, i64)>>,
     by_relation: OnceLock<Relations>,
 }
 

@@ -41,8 +41,7 @@ impl Workload {
 
     /// The same workload at another size.
     pub fn with_replicas(&self, replicas: i64) -> Self {
-        let key = if self.kind() == Kind::Job { "parallelism" } else { "replicas" };
-        self.with_spec_field(key, replicas.into())
+        self.with_spec_field(self.size_key(), replicas.into())
     }
 
     pub fn with_spec_field(&self, key: &str, value: Value) -> Self {
@@ -100,10 +99,19 @@ impl Workload {
         }
     }
 
+    fn size_key(&self) -> &'static str {
+        if matches!(self.kind(), Kind::Job | Kind::CronJob) { "parallelism" } else { "replicas" }
+    }
+
     /// `spec.replicas`, or a Job's `parallelism`, if it is stated.
     pub fn stated_replicas(&self) -> Option<i64> {
-        let key = if matches!(self.kind(), Kind::Job | Kind::CronJob) { "parallelism" } else { "replicas" };
-        self.job_or(&self.spec).get(key).int().map(|replicas| replicas.clamp(0, i32::MAX.into()))
+        size(self.job_or(&self.spec).get(self.size_key()))
+    }
+
+    /// The key of a size that is stated but is no number, as a placeholder such as `${REPLICAS}` is.
+    pub fn unreadable_size(&self) -> Option<&'static str> {
+        let is_stated = self.kind().is_workload() && self.job_or(&self.spec).has(self.size_key());
+        (is_stated && self.stated_replicas().is_none()).then(|| self.size_key())
     }
 
     pub fn replicas(&self) -> i64 {
@@ -151,6 +159,11 @@ impl Workload {
     }
 }
 
+/// A number in quotes is read as what it was meant to be.
+fn size(value: &Value) -> Option<i64> {
+    value.int().or_else(|| value.str().parse().ok()).map(|size| size.clamp(0, i32::MAX.into()))
+}
+
 /// An ordinal, or a range such as `"3-5"`.
 fn reserved_run(entry: &Value) -> Option<Range<i64>> {
     let number = |text: &str| text.trim().parse::<u32>().ok().map(i64::from);
@@ -192,9 +205,9 @@ impl Autoscaler {
             if !target.has("kind") {
                 *target.entry("kind") = "Deployment".into();
             }
-            (spec.get("minReplicaCount").int32(), spec.get("maxReplicaCount").int32().or(Some(100)))
+            (size(spec.get("minReplicaCount")), size(spec.get("maxReplicaCount")).or(Some(100)))
         } else {
-            (spec.get("minReplicas").int32(), spec.get("maxReplicas").int32())
+            (size(spec.get("minReplicas")), size(spec.get("maxReplicas")))
         };
         // At zero there is nothing to protect, so the smallest size that matters is one.
         let floor = floor.unwrap_or(1).max(1);

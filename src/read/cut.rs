@@ -7,6 +7,8 @@ use memchr::{memchr, memmem};
 use super::brackets::Brackets;
 use super::{LARGEST_OBJECT, LARGEST_WHOLE_LIST, Unreadable};
 
+/// A YAML `List` of up to this many bytes costs too little to be worth cutting.
+const SHORT_LIST: usize = 8 << 10;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// What a slice of the input holds.
@@ -128,28 +130,33 @@ impl<'a> Text<'a> {
     }
 
     fn yaml_document(self) -> Step {
-        let (mut items, mut has_kind) = (None, false);
-        for (offset, line) in self.lines() {
-            if offset > 0 && is_marker(line) {
-                return Some((0..offset, Some(Form::Yaml), Cutter::BetweenDocuments));
+        let (mut items, mut has_kind, mut is_object) = (None, false, false);
+        let mut lines = self.lines();
+        let end = loop {
+            let Some((offset, line)) = lines.next() else { break self.end()? };
+            if (offset > 0 && is_marker(line)) || (items.is_some() && offset > LARGEST_WHOLE_LIST) {
+                break offset;
             }
-            has_kind |= line.starts_with(b"kind:");
-            match items {
-                Some(items) if offset > LARGEST_WHOLE_LIST => {
-                    return Some((0..items, None, Cutter::YamlItems { has_kind }));
-                }
-                None if line.strip_prefix(b"items:").is_some_and(is_blank) => items = Some(offset + line.len()),
-                _ => {}
+            has_kind |= items.is_none() && line.starts_with(b"kind:");
+            is_object |= has_kind || line.starts_with(b"apiVersion:");
+            if is_object && items.is_none() && line.strip_prefix(b"items:").is_some_and(is_blank) {
+                let first =
+                    Text { bytes: self.from(offset + line.len()), ..self }.lines().find(|(_, line)| !is_blank(line));
+                items = first.filter(|(_, line)| is_item(line)).map(|_| offset + line.len());
             }
+        };
+        // Items are cut apart so that each is read again by itself, unless they may share anchors.
+        match items.filter(|_| end > LARGEST_WHOLE_LIST || (end > SHORT_LIST && !may_have_anchor(self.until(end)))) {
+            Some(items) => Some((0..items, None, Cutter::YamlItems { has_kind })),
+            None => Some((0..end, Some(Form::Yaml), Cutter::BetweenDocuments)),
         }
-        Some((0..self.end()?, Some(Form::Yaml), Cutter::BetweenDocuments))
     }
 
     fn yaml_item(self, has_kind: bool) -> Step {
         let mut lines = self.lines().filter(|(_, line)| !is_blank(line));
         let after = Some((0..0, None, Cutter::AfterYamlItems { has_kind }));
         let Some((start, first)) = lines.next() else { return self.end().and(after) };
-        if is_marker(first) || !first.trim_ascii_start().starts_with(b"-") {
+        if !is_item(first) {
             return after;
         }
         let next = lines.find(|(_, line)| indentation(line) <= indentation(first));
@@ -257,6 +264,14 @@ fn is_blank(line: &[u8]) -> bool {
     matches!(line.trim_ascii_start(), [] | [b'#', ..])
 }
 
+fn is_item(line: &[u8]) -> bool {
+    line.trim_ascii_start().strip_prefix(b"-").is_some_and(|rest| rest.first().is_none_or(u8::is_ascii_whitespace))
+}
+
+fn may_have_anchor(text: &[u8]) -> bool {
+    memchr::memchr_iter(b'&', text).any(|at| matches!(text.get(at.saturating_sub(1)..at + 2), Some([b' ' | b'[' | b'{' | b',', _, name]) if !b"& ".contains(name)))
+}
+
 fn after_marker(line: &[u8]) -> Option<&[u8]> {
     // Files that were joined with `cat` keep their byte order marks.
     let line = line.strip_prefix(BOM).unwrap_or(line);
@@ -270,7 +285,9 @@ fn is_marker(line: &[u8]) -> bool {
 
 /// Whether this line can come before a document and says nothing about it.
 fn is_preamble(line: &[u8]) -> bool {
-    is_blank(after_marker(line).unwrap_or(line)) || line.starts_with(b"%YAML")
+    // To the parser a bare CR ends a line too, so more than a comment may follow.
+    let is_one_line = || !line.trim_ascii_end().contains(&b'\r');
+    (is_blank(after_marker(line).unwrap_or(line)) || line.starts_with(b"%YAML")) && is_one_line()
 }
 
 /// A brace at the start of a line, where no value is due, is the next of JSON Lines after a broken one.

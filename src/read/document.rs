@@ -10,9 +10,9 @@ use super::framer::{Frame, ItemType};
 use super::header::{self, Header};
 use super::source::{Origin, Position, Source};
 use super::{File, Input, SyntaxError, Unreadable, yaml};
-use crate::field::Step;
-use crate::model::{Extent, Kind, Object, masks};
-use crate::report::{Finding, Location, Locator};
+use crate::field::{Faults, Field, Step};
+use crate::model::{Extent, Kind, Object, View, masks};
+use crate::report::{Finding, Location, Locator, Severity};
 use crate::value::{Mask, Masked, Scratch, Value};
 
 /// Parses one document, as JSON if a mask is given. Like kubectl, it tries YAML on what only looks like JSON.
@@ -130,7 +130,11 @@ impl<'a> DocumentReader<'a> {
                 let origin = origin(kind.keeps_source());
                 let extent =
                     if document.is_json && masks::hides_template(kind) { Extent::Masked } else { Extent::Whole };
-                self.input.objects.extend(Object::new(kind, value, &self.file.namespace, Some(origin), extent));
+                let object = Object::new(kind, value, &self.file.namespace, Some(origin), extent);
+                self.input
+                    .problems
+                    .extend(object.as_ref().and_then(|object| unreadable_size(object, &mut self.locator)));
+                self.input.objects.extend(object);
             }
         }
     }
@@ -141,8 +145,8 @@ impl<'a> DocumentReader<'a> {
             self.input.skipped += 1;
             return;
         }
-        if let Some(at) = template_action(text, position).filter(|_| frame.form == Form::Yaml) {
-            (why, position) = (Unreadable::Template, at);
+        if let Some(cause) = likely_cause(text, position).filter(|_| frame.form == Form::Yaml) {
+            (why, position) = cause;
         }
         let mut location = Location::at(self.file.name.clone(), frame.start.offset_by(position));
         // The line is shown only where it is certain that it is no part of a Secret.
@@ -162,12 +166,31 @@ impl<'a> DocumentReader<'a> {
     }
 }
 
-/// Where a Go template's action stands, if one is the likely cause of an error at `error`.
-fn template_action(text: &str, error: Position) -> Option<Position> {
-    text.lines().zip(1..).take(error.line + 1).find_map(|(line, number)| {
-        let (before, _) = line.split_once("{{")?;
-        // Alerting rules and the like hold actions of their own, in strings that parse well.
-        (number + 1 >= error.line).then(|| Position { line: number, column: before.chars().count() + 1 })
+/// Workloads are not validated, but no answer should rest in silence on a size that was guessed.
+fn unreadable_size(object: &Object, locator: &mut Locator) -> Option<Finding> {
+    let View::Workload(workload) = &object.0 else { return None };
+    let key = workload.unreadable_size()?;
+    let mut faults = Faults::default();
+    faults
+        .add(
+            &Field::SPEC.key(key),
+            format!("`{key}` is not a number, so its size is unknown"),
+            "render the manifest first",
+        )
+        .rule("wrong-type");
+    Finding::of_faults(faults.0, object.meta(), locator)
+        .pop()
+        .map(|finding| Finding { severity: Severity::Warning, ..finding })
+}
+
+/// What is likely behind a YAML error at `error`, where it stands on that line or next to it.
+fn likely_cause(text: &str, error: Position) -> Option<(Unreadable, Position)> {
+    let signs = [("{{", Unreadable::Template), ("\u{a0}", Unreadable::NoBreakSpace), ("```", Unreadable::Markdown)];
+    // Further off, these stand in strings that parse well, as the actions of alerting rules do.
+    let mut near = text.lines().zip(1..).take(error.line + 1).skip(error.line.saturating_sub(2));
+    near.find_map(|(content, line)| {
+        let found = signs.iter().find_map(|(sign, why)| Some((content.split_once(sign)?.0, why.clone())));
+        found.map(|(before, why)| (why, Position { line, column: before.chars().count() + 1 }))
     })
 }
 

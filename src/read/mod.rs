@@ -27,7 +27,7 @@ use crate::value::{Mask, Scratch, Text, Value};
 /// In bytes, as written and with its aliases expanded. etcd stores at most 1.5 MiB.
 const LARGEST_OBJECT: usize = 16 << 20;
 const DEEPEST_NESTING: usize = 128;
-/// A YAML `List` of up to this many bytes is parsed whole, so that its items can share anchors.
+/// A YAML `List` of up to this many bytes can be parsed whole, so that its items can share anchors.
 const LARGEST_WHOLE_LIST: usize = 1 << 20;
 
 /// A file that is about to be read.

@@ -17,6 +17,10 @@ pub(crate) enum Unreadable {
     Json(String),
     #[error("this is a template that has not been rendered")]
     Template,
+    #[error("this is a no-break space, which YAML does not take for a space")]
+    NoBreakSpace,
+    #[error("this is a fence of Markdown, not YAML")]
+    Markdown,
     #[error("this file is not text")]
     Binary,
     #[error("this line is not UTF-8")]
@@ -53,6 +57,8 @@ impl Unreadable {
     pub fn hint(&self) -> &'static str {
         match self {
             Self::Yaml(_) => "check the indentation and the quotes here and on the line before",
+            Self::NoBreakSpace => "replace it with a plain space; text that is copied from a web page often has them",
+            Self::Markdown => "remove the lines of backticks",
             Self::Json(_) | Self::BadList => "check the commas, quotes and brackets before this place",
             Self::Template => "render it first: `helm template CHART | leeway check -`",
             Self::Binary => "give YAML or JSON, unpacked, in UTF-8 or in UTF-16 with a byte order mark",

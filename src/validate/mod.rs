@@ -19,6 +19,9 @@ use crate::shape::{Shape, UnknownKeys};
 use crate::value::Value;
 use crate::words::quoted;
 
+/// Of one object. Each must be found in its text, and nobody reads more.
+const MOST_FAULTS: usize = 100;
+
 /// How much the objects around the one that is validated can be trusted to tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Context {
@@ -148,13 +151,9 @@ impl<'a> Validator<'a> {
 
 /// Drops what follows from the first `undecodable` faults: a value of the wrong type needs no further verdict, and
 /// a misspelt key is not also missing.
-fn without_knock_ons(faults: Vec<Fault>, undecodable: usize) -> Vec<Fault> {
-    /// Past this many, one more fault is no more noise, and comparing them all would take long.
-    const COMPARED: usize = 64;
-    if undecodable == 0 {
-        return faults;
-    }
-    let causes: Vec<Fault> = faults.iter().take(undecodable.min(COMPARED)).cloned().collect();
+fn without_knock_ons(mut faults: Vec<Fault>, undecodable: usize) -> Vec<Fault> {
+    faults.truncate(MOST_FAULTS);
+    let causes: Vec<Fault> = faults.iter().take(undecodable).cloned().collect();
     let follows = |position: usize, fault: &Fault, cause: &Fault| {
         let parent = |fault: &Fault| fault.place.steps.split_last().map(|(_, parent)| parent.to_vec());
         let beneath = fault

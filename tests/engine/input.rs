@@ -35,6 +35,7 @@ fn every_form_gives_the_clean_files_result() {
         ),
         ("an indented document", clean.replace('\n', "\n  ").replace("  ---", "---")),
         ("a whole float", clean.replace("minAvailable: 3", "minAvailable: 3.0")),
+        ("a size in quotes", clean.replace("replicas: 3", "replicas: '3'")),
         ("an octal", clean.replace("minAvailable: 3", "minAvailable: 03")),
         (
             "an alias",
@@ -91,6 +92,14 @@ fn lists_that_span_many_batches_keep_their_objects_and_lines() {
 }
 
 #[test]
+fn the_items_of_a_list_can_share_an_anchor() {
+    let filler = "- {apiVersion: v1, kind: Service}\n".repeat(1000);
+    let [_, budget] = objects();
+    let list = format!("apiVersion: v1\nkind: List\nitems:\n{filler}- &budget {budget}\n{filler}- *budget\n");
+    assert_eq!(fired(&list), ["defined-twice"]);
+}
+
+#[test]
 fn one_broken_document_hides_no_other() {
     let [deployment, budget] = objects();
     for broken in [
@@ -119,10 +128,12 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         (("{\"a\":".repeat(100_000) + "1" + &"}".repeat(100_000)).into_bytes(), "nests more than"),
         ("- ".repeat(100_000).into_bytes(), "nests more than"),
         (format!("a: {}\n", "x".repeat(17 << 20)).into_bytes(), "larger than 16 MiB"),
+        ("a:\u{a0}1\nb: 2\n".into(), "no-break space"),
+        (b"```yaml\na: 1\n```\n".to_vec(), "Markdown"),
         (b"a: &a [*a]".to_vec(), "inside the value"),
         (b"\x1f\x8b\x08\x00\x00".to_vec(), "not text"),
         (b"a: 1\nb: caf\xe9\n".to_vec(), "not UTF-8"),
-        (b"a: 1\r---\rb: 2\r".to_vec(), "second document"),
+        (b"# old Mac\ra: 1\r---\rb: 2\r".to_vec(), "second document"),
         (b"{{- if .Values.budget }}\napiVersion: policy/v1\n{{- end }}\n".to_vec(), "not been rendered"),
         (b"apiVersion: policy/v1\nmetadata:\n  name: {{ .Release.Name }}\n".to_vec(), "not been rendered"),
     ] {
@@ -162,6 +173,13 @@ fn no_line_of_a_secret_is_ever_shown() {
         let findings = check(&text).findings;
         assert!(!findings.is_empty() && !format!("{findings:?}").contains("hunter"), "{findings:?}");
     }
+}
+
+#[test]
+fn a_size_that_is_a_placeholder_is_not_guessed_at() {
+    let check = check(&(workload("Deployment", "web", "replicas: $REPLICAS") + &budget("minAvailable: 1")));
+    assert_eq!(check.findings.iter().map(|finding| &finding.field).collect::<Vec<_>>(), ["spec.replicas"]);
+    assert!(check.passed && check.not_checked.iter().any(|gap| gap.rule == "budget-blocks-eviction"));
 }
 
 #[test]

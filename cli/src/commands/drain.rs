@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use leeway::words::{count, listed, printable};
@@ -30,7 +31,10 @@ pub struct Drain {
 }
 
 impl Drain {
-    pub fn run(self) -> Result<bool> {
+    pub fn run(mut self) -> Result<bool> {
+        // `--node` takes several names, and so would swallow a path that follows it.
+        let paths = self.node.extract_if(1.min(self.node.len()).., |word| word == "-" || Path::new(word).exists());
+        self.options.paths.extend(paths.map(Into::into));
         let (nodes, settings) = (if self.all { Nodes::All } else { Nodes::Named(self.node) }, self.options.settings()?);
         self.options.ask(|cluster| {
             let drain = leeway::drain(cluster, &nodes, self.force, &settings, self.options.now())?;

@@ -120,18 +120,12 @@ fn no_name_can_act_on_a_terminal_or_start_a_line() {
         "budget",
         "spread",
         "drain --all",
-        "drain --node x",
+        "drain --node x]0;title",
         "status",
         "rollout --apply .",
     ] {
-        let output = folder
-            .command(LEEWAY)
-            .args(words.split(' '))
-            .arg(if words.contains("--node") { "--" } else { "--pods=auto" })
-            .arg(".")
-            .env("CLICOLOR_FORCE", "1")
-            .output()
-            .unwrap();
+        let output =
+            folder.command(LEEWAY).args(words.split(' ')).arg(".").env("CLICOLOR_FORCE", "1").output().unwrap();
         let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert!(printed.contains("title"), "{words}: {printed}");
         assert!(

@@ -70,6 +70,13 @@ impl<'a> Case<'a> {
             self.sources().iter().any(|source| source.workload.is_some() && source.is_of(Kind::DaemonSet));
         if self.sources().is_empty() {
             Some(NO_SOURCES)
+        } else if self
+            .sources()
+            .iter()
+            .filter_map(|source| source.workload)
+            .any(|workload| workload.unreadable_size().is_some())
+        {
+            Some(Verdict::NotChecked("the size of a workload is not a number"))
         } else {
             (has_daemons && self.scope.cluster.shared.nodes.is_empty())
                 .then_some(Verdict::NotChecked("it selects a DaemonSet, and no Nodes are in the input"))

@@ -2,7 +2,7 @@ use super::Case;
 use crate::budget::Source;
 use crate::field::Place;
 use crate::fix::{Edit, Remedy};
-use crate::model::{Kind, Method};
+use crate::model::Method;
 use crate::report::Severity;
 use crate::rules::{Check, Rule, Verdict};
 use crate::simulate::rollout::{self, Ending, ROLLING};
@@ -30,6 +30,9 @@ fn check(case: &Case) -> Verdict {
     if case.miscounts || !case.budget.is_kruise() {
         return Verdict::Clear;
     }
+    if let Some(not_checked) = case.unknown_size() {
+        return not_checked;
+    }
     let sum = case.coverage.at_floor();
     let mut too_large = false;
     let stalls = |source: &&Source| {
@@ -39,8 +42,7 @@ fn check(case: &Case) -> Verdict {
         let size = source.sizes.floor;
         // A rolling update that can take one pod at a time ends, however slowly.
         let can_stall = sum.blocks() || workload.strategy(size).method == Method::Recreate;
-        let is_sized = workload.kind() != Kind::DaemonSet || case.unknown_size().is_none();
-        can_stall && is_sized && {
+        can_stall && {
             let played = rollout::rehearse(workload, size, source.pod, sum, case.scope.settings.gates);
             too_large |= played.is_none();
             matches!(played, Some((Ending::Stuck(_), true)))

@@ -118,7 +118,7 @@ impl Rollout {
         let is_new = start.size_before == 0 && start.generations.iter().all(|generation| generation.pods.total() == 0);
         let lacks_nodes = start.workload.kind() == Kind::DaemonSet && start.nodes.is_none();
         let assumptions = [
-            (is_new, "it has no pods yet"),
+            (is_new, "it has no pods yet, since the input has none for it in this namespace"),
             (assumed && !is_new, "every replica is healthy at the start"),
             (lacks_nodes && start.given.is_empty(), "there is one node, since the input has none"),
             (lacks_nodes && !start.given.is_empty(), "the nodes are those that have its pods"),
