@@ -1,52 +1,13 @@
-//! The objects that a verdict needs, and how a host supplies them.
-//!
-//! Look-ups are few and constant: a whole kind in one namespace, or one object by name. A host that keeps a watch
-//! for each distinct query therefore keeps a bounded number.
+//! How a host supplies the objects that a verdict needs, and what is kept of them during one request.
 
-use std::collections::BTreeMap;
-
-use crate::model::{Cluster, Kind, Object, PodMode, masks};
+use super::query::{FETCHED, LISTED, Need, Query};
+use crate::model::{Cluster, Kind, Object, PodMode};
+use crate::validate::names::Name;
+use crate::value::Text;
 use crate::words::{listed, printable};
 
-/// Every kind that admission may list.
-pub const LISTED: [Kind; 17] = [
-    Kind::PodDisruptionBudget,
-    Kind::PodUnavailableBudget,
-    Kind::WorkloadSpread,
-    Kind::Deployment,
-    Kind::ReplicaSet,
-    Kind::ReplicationController,
-    Kind::StatefulSet,
-    Kind::DaemonSet,
-    Kind::Job,
-    Kind::CronJob,
-    Kind::CloneSet,
-    Kind::AdvancedStatefulSet,
-    Kind::HorizontalPodAutoscaler,
-    Kind::ScaledObject,
-    Kind::Pod,
-    Kind::Machine,
-    Kind::PersistentVolumeClaim,
-];
-
-/// Every kind that admission may get by name. The only ConfigMap is `kruise-system/kruise-configuration`.
-pub const FETCHED: [Kind; 9] = [
-    Kind::Deployment,
-    Kind::ReplicaSet,
-    Kind::ReplicationController,
-    Kind::StatefulSet,
-    Kind::Job,
-    Kind::CloneSet,
-    Kind::AdvancedStatefulSet,
-    Kind::Pod,
-    Kind::ConfigMap,
-];
-
-/// The dotted paths, outside `metadata`, that admission reads of a listed kind. None means all of it.
-pub fn field_masks(kind: Kind) -> Vec<String> {
-    let is_read = |path: &String| !(path.starts_with("metadata") || kind.is_workload() && path == "status");
-    masks::of(kind).paths().into_iter().filter(is_read).collect()
-}
+/// A cause is the host's own text, which can be of any length.
+const LONGEST_CAUSE: usize = 200;
 
 /// A look-up that failed, and why. A kind whose CRD is absent is no failure: it has no objects.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,8 +16,8 @@ pub struct LookupError(pub String);
 
 /// How a host supplies objects.
 pub trait Lookup {
-    /// The objects of a kind in a namespace. They need only the fields of [`field_masks`].
-    fn list(&self, kind: Kind, namespace: &str) -> Result<Vec<Object>, LookupError>;
+    /// The objects of a kind in a namespace. They need only the fields of [`Query::field_masks`].
+    fn list(&self, query: &Query) -> Result<Vec<Object>, LookupError>;
 
     /// One object with every field. That a Pod is missing must never be told from a cache, since kubectl takes
     /// that to mean that its eviction is done.
@@ -72,25 +33,31 @@ pub trait Lookup {
 #[derive(Clone, Copy, Debug)]
 pub struct Nothing;
 
+impl Nothing {
+    fn error() -> LookupError {
+        LookupError("there is no access to a cluster".to_owned())
+    }
+}
+
 impl Lookup for Nothing {
-    fn list(&self, _: Kind, _: &str) -> Result<Vec<Object>, LookupError> {
-        Err(LookupError("there is no access to a cluster".to_owned()))
+    fn list(&self, _: &Query) -> Result<Vec<Object>, LookupError> {
+        Err(Self::error())
     }
 
-    fn get(&self, kind: Kind, namespace: &str, _: &str) -> Result<Option<Object>, LookupError> {
-        self.list(kind, namespace).map(|_| None)
+    fn get(&self, _: Kind, _: &str, _: &str) -> Result<Option<Object>, LookupError> {
+        Err(Self::error())
     }
 }
 
 /// Its objects are taken as all that exists.
 impl Lookup for Cluster {
-    fn list(&self, kind: Kind, namespace: &str) -> Result<Vec<Object>, LookupError> {
-        Ok(self.namespace(namespace).map(|namespace| namespace.of_kind(kind)).unwrap_or_default())
+    fn list(&self, query: &Query) -> Result<Vec<Object>, LookupError> {
+        Ok(of_kind(self, query.kind, query.namespace))
     }
 
     fn get(&self, kind: Kind, namespace: &str, name: &str) -> Result<Option<Object>, LookupError> {
         let objects =
-            if kind == Kind::ConfigMap { self.shared.objects().collect() } else { self.list(kind, namespace)? };
+            if kind == Kind::ConfigMap { self.shared.objects().collect() } else { of_kind(self, kind, namespace) };
         Ok(objects.into_iter().find(|object| object.kind() == kind && object.name() == name))
     }
 
@@ -99,73 +66,96 @@ impl Lookup for Cluster {
     }
 }
 
+fn of_kind(cluster: &Cluster, kind: Kind, namespace: &str) -> Vec<Object> {
+    cluster.namespace(namespace).map(|namespace| namespace.of_kind(kind)).unwrap_or_default()
+}
+
+/// The answer to a look-up by name.
+#[derive(Clone)]
+pub(super) enum Fetched {
+    Found(Object),
+    Absent,
+    Failed,
+}
+
 /// Gathers the objects around one request, asking for nothing twice.
 pub(super) struct Fetcher<'a> {
     lookup: &'a dyn Lookup,
     namespace: &'a str,
     listed: Vec<Kind>,
-    /// Later objects replace earlier ones, so those that were fetched whole come last.
     from_lists: Vec<Object>,
-    by_name: Vec<Object>,
-    failed: BTreeMap<String, Vec<Kind>>,
+    by_name: Vec<(Kind, Text, Fetched)>,
+    /// Each cause, with the kinds that it kept from being read.
+    failed: Vec<(String, Vec<Kind>)>,
 }
 
 impl<'a> Fetcher<'a> {
     pub fn new(lookup: &'a dyn Lookup, namespace: &'a str) -> Self {
-        let from_lists =
-            lookup.cluster().and_then(|cluster| cluster.list(Kind::Custom, namespace).ok()).unwrap_or_default();
-        Self { lookup, namespace, listed: Vec::new(), from_lists, by_name: Vec::new(), failed: BTreeMap::new() }
+        let from_lists = lookup.cluster().map(|cluster| of_kind(cluster, Kind::Custom, namespace)).unwrap_or_default();
+        Self { lookup, namespace, listed: Vec::new(), from_lists, by_name: Vec::new(), failed: Vec::new() }
     }
 
     pub fn list(&mut self, kinds: &[Kind]) {
-        for &kind in kinds {
-            debug_assert!(LISTED.contains(&kind));
-            if !self.listed.contains(&kind) {
-                self.listed.push(kind);
-                let objects = self.lookup.list(kind, self.namespace);
-                self.from_lists
-                    .extend(objects.map_err(|error| fail(&mut self.failed, kind, error)).unwrap_or_default());
+        kinds.iter().for_each(|kind| self.list_for(*kind, Need::All));
+    }
+
+    /// A kind is listed once, so the wider of two needs must come first.
+    pub fn list_for(&mut self, kind: Kind, need: Need) {
+        if LISTED.contains(&kind) && !self.listed.contains(&kind) {
+            self.listed.push(kind);
+            match self.lookup.list(&Query { kind, namespace: self.namespace, need }) {
+                Ok(objects) => self.from_lists.extend(objects),
+                Err(error) => self.fail(kind, error),
             }
         }
     }
 
-    /// The outer option is nothing if the look-up failed.
-    pub fn get(&mut self, kind: Kind, name: &str) -> Option<Option<Object>> {
+    pub fn get(&mut self, kind: Kind, name: &str) -> Fetched {
         self.get_in(kind, self.namespace, name)
     }
 
-    pub fn get_in(&mut self, kind: Kind, namespace: &str, name: &str) -> Option<Option<Object>> {
-        let known = self.by_name.iter().find(|object| object.kind() == kind && object.name() == name);
-        // A name goes into a URL, and nothing can have one that does not fit there.
-        if known.is_some() || !FETCHED.contains(&kind) || !crate::validate::names::Name::DnsSubdomain.fits(name) {
-            return Some(known.cloned());
+    pub fn get_in(&mut self, kind: Kind, namespace: &str, name: &str) -> Fetched {
+        if let Some((.., known)) = self.by_name.iter().find(|known| known.0 == kind && known.1 == name) {
+            return known.clone();
         }
-        let object =
-            self.lookup.get(kind, namespace, name).map_err(|error| fail(&mut self.failed, kind, error)).ok()?;
-        self.by_name.extend(object.clone());
-        Some(object)
+        // A name goes into a URL, and nothing can have one that does not fit there.
+        if !FETCHED.contains(&kind) || !Name::DnsSubdomain.fits(name) {
+            return Fetched::Absent;
+        }
+        let fetched = match self.lookup.get(kind, namespace, name) {
+            Ok(object) => object.map_or(Fetched::Absent, Fetched::Found),
+            Err(error) => {
+                self.fail(kind, error);
+                Fetched::Failed
+            }
+        };
+        self.by_name.push((kind, name.into(), fetched.clone()));
+        fetched
     }
 
-    pub fn has_failed(&self) -> bool {
-        !self.failed.is_empty()
+    /// Whether objects of this kind would be seen, if there were any.
+    pub fn can_see(&self, kind: Kind) -> bool {
+        kind != Kind::Custom || self.lookup.cluster().is_some()
     }
 
-    /// What was gathered, with `subject` in place of its stored namesake, or with neither.
+    /// What was gathered, with `version` in place of `subject`'s stored namesake, or with neither.
     pub fn cluster(&self, subject: &Object, version: Option<&Object>, mode: PodMode) -> Cluster {
-        let others = self
-            .from_lists
-            .iter()
-            .chain(&self.by_name)
-            .filter(|other| other.meta().id.key() != subject.meta().id.key());
-        Cluster::around(
-            others.chain(version).cloned().collect(),
-            mode,
-            self.lookup.cluster().map(|cluster| cluster.shared.clone()),
-        )
+        let whole = self.by_name.iter().filter_map(|(.., fetched)| match fetched {
+            Fetched::Found(object) => Some(object),
+            Fetched::Absent | Fetched::Failed => None,
+        });
+        // Later objects replace earlier ones, so those that were fetched whole come last.
+        let others = self.from_lists.iter().chain(whole).filter(|other| !is_same(other, subject));
+        let shared = self.lookup.cluster().map(|cluster| cluster.shared.clone());
+        Cluster::around(others.chain(version).cloned().collect(), mode, shared)
     }
 
     pub fn pod_mode(&self) -> PodMode {
         self.lookup.cluster().map_or(PodMode::Given, |cluster| cluster.mode)
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !self.failed.is_empty()
     }
 
     /// What could not be read, one line for each cause.
@@ -174,9 +164,18 @@ impl<'a> Fetcher<'a> {
             format!("not checked against {}: {}", listed(kinds.iter().map(|kind| kind.plural())), printable(cause))
         })
     }
+
+    fn fail(&mut self, kind: Kind, LookupError(cause): LookupError) {
+        let cause: String = cause.chars().take(LONGEST_CAUSE).collect();
+        match self.failed.iter_mut().find(|(known, _)| *known == cause) {
+            Some((_, kinds)) if kinds.iter().any(|known| known.plural() == kind.plural()) => {}
+            Some((_, kinds)) => kinds.push(kind),
+            None => self.failed.push((cause, vec![kind])),
+        }
+    }
 }
 
-fn fail(failed: &mut BTreeMap<String, Vec<Kind>>, kind: Kind, LookupError(cause): LookupError) {
-    let kinds = failed.entry(cause.chars().take(200).collect()).or_default();
-    kinds.extend(kinds.iter().all(|known| known.plural() != kind.plural()).then_some(kind));
+/// Whether both are versions of one object.
+pub(super) fn is_same(a: &Object, b: &Object) -> bool {
+    a.meta().id.key() == b.meta().id.key()
 }

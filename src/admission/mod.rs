@@ -1,15 +1,19 @@
 //! Answers an admission request. The host fetches the objects that are asked for, and decides nothing.
 
+mod hazards;
 mod lookup;
 mod object;
 mod pod;
+mod query;
 mod request;
 mod response;
+mod surroundings;
 mod trial;
 
 use jiff::Timestamp;
 
-pub use lookup::{FETCHED, LISTED, Lookup, LookupError, Nothing, field_masks};
+pub use lookup::{Lookup, LookupError, Nothing};
+pub use query::{FETCHED, LISTED, Query};
 pub use request::{Request, Review};
 pub use response::{Cause, Response};
 pub use trial::{NoSuchObject, Sent, next_manifest, subjects, trial};
@@ -37,7 +41,7 @@ pub fn admit(request: &Request, settings: &Settings, lookup: &dyn Lookup, now: T
         _ => {}
     }
     let Admission { mut response, fetcher, .. } = admission;
-    fetcher.failures().for_each(|failure| response.warn(failure));
+    response.warn_first(fetcher.failures());
     response
 }
 
@@ -47,4 +51,10 @@ struct Admission<'a> {
     now: Timestamp,
     fetcher: Fetcher<'a>,
     response: Response,
+}
+
+impl Admission<'_> {
+    fn is_exempt(&self) -> bool {
+        self.settings.exempts(self.request.user())
+    }
 }

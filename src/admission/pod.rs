@@ -1,6 +1,8 @@
 //! Requests that evict, delete or change a pod.
 
 use super::Admission;
+use super::lookup::Fetched;
+use super::query::Need;
 use crate::budget::{Account, BudgetReport, Guards, Ledger, Status, Tally, selected};
 use crate::model::{
     Budget, Cluster, Kind, Labels, Namespace, Object, Operation, Phase, Pod, Reference, View, is_marked_unavailable,
@@ -8,20 +10,23 @@ use crate::model::{
 use crate::pod;
 use crate::words::quoted;
 
+/// Past this many owners, one list of their kind is cheaper than a look-up for each.
+const MOST_OWNERS_BY_NAME: usize = 4;
+
 impl Admission<'_> {
     pub(super) fn eviction(&mut self) {
         let name = self.request.name();
         match self.fetcher.get(Kind::Pod, name) {
-            Some(Some(pod)) => self.disrupt(Operation::Evict, &pod),
-            Some(None) => self.response.refuse(404, "not-found", format!("there is no pod {}", quoted(name))),
-            None => {}
+            Fetched::Found(pod) => self.disrupt(Operation::Evict, &pod),
+            Fetched::Absent => self.response.refuse(404, "not-found", format!("there is no pod {}", quoted(name))),
+            Fetched::Failed => {}
         }
     }
 
     pub(super) fn deletion(&mut self) {
         let Some(pod) = self.read(Kind::Pod, &self.request.old_object) else { return };
         self.disrupt(Operation::Delete, &pod);
-        if self.response.allowed() && self.settings.guard_deletes && !self.settings.exempts(self.request.user()) {
+        if self.response.allowed() && self.settings.guard_deletes && !self.is_exempt() {
             self.guard(&pod);
         }
     }
@@ -49,14 +54,18 @@ impl Admission<'_> {
     fn disrupt(&mut self, operation: Operation, object: &Object) {
         let View::Pod(pod) = &object.0 else { return };
         if pod.related_budget().is_some() {
-            self.fetcher.list(&[Kind::PodUnavailableBudget]);
+            self.fetcher.list_for(Kind::PodUnavailableBudget, Need::ForKruise);
         }
         if operation == Operation::Evict {
             self.fetcher.list(&[Kind::PodDisruptionBudget]);
         }
         let mut cluster = self.around(object);
-        if budgets_of(&cluster, pod, operation).any(|(_, budget)| Status::stored(budget).is_none()) {
-            cluster = self.with_pods(object, operation);
+        let uncounted: Vec<_> = budgets_of(&cluster, pod, operation)
+            .map(|(_, budget)| budget)
+            .filter(|budget| Status::stored(budget).is_none())
+            .collect();
+        if !uncounted.is_empty() {
+            cluster = self.with_pods(object, &uncounted);
             if self.fetcher.has_failed() {
                 return;
             }
@@ -86,62 +95,73 @@ impl Admission<'_> {
         }
         self.fetcher.list(&[Kind::PodDisruptionBudget]);
         let mut cluster = self.around(object);
-        if budgets_of(&cluster, pod, Operation::Evict).any(|(_, budget)| !budget.is_kruise()) {
-            cluster = self.with_pods(object, Operation::Evict);
+        let budgets: Vec<_> = disruption_budgets_of(&cluster, pod).map(|(_, budget)| budget).collect();
+        if !budgets.is_empty() {
+            cluster = self.with_pods(object, &budgets);
         }
-        if let Some(failure) = self.fetcher.failures().next() {
-            return self.response.refuse(
-                403,
-                "guard-deletes",
-                format!("{} may not be deleted, as it was {failure} [guard-deletes]", pod.meta.id),
-            );
+        let failure = self.fetcher.failures().next();
+        if let Some(failure) = failure {
+            return self.refuse_delete(pod, &format!("it was {failure}"), "try again, or evict it");
         }
         // Unlike an eviction, a delete can answer to several budgets: each by itself.
-        for (namespace, budget) in budgets_of(&cluster, pod, Operation::Evict).filter(|(_, budget)| !budget.is_kruise())
-        {
+        for (namespace, budget) in disruption_budgets_of(&cluster, pod) {
             let accounts = vec![Account::computed(budget, Tally::trusting(namespace, budget, self.now))];
             let mut ledger = Ledger { accounts, gates: self.settings.gates, now: self.now };
             if let Err(refusal) = ledger.request(Operation::Evict, pod, &Guards { counted_by: vec![0], linked: None }) {
-                let (pod, why) = (&pod.meta.id, ledger.explain(&refusal));
-                self.response.refuse(403, "guard-deletes", format!("{pod} may not be deleted: {why}; wait for more healthy pods, or loosen the budget [guard-deletes]"));
+                self.refuse_delete(pod, &ledger.explain(&refusal), "wait for more healthy pods, or loosen the budget");
             }
         }
+    }
+
+    fn refuse_delete(&mut self, pod: &Pod, why: &str, hint: &str) {
+        let message = format!("{} may not be deleted: {why}; {hint} [guard-deletes]", pod.meta.id);
+        self.response.refuse(403, "guard-deletes", message);
     }
 
     fn around(&self, pod: &Object) -> Cluster {
         self.fetcher.cluster(pod, Some(pod), self.fetcher.pod_mode())
     }
 
-    /// Adds the namespace's pods, and the owners that the pod's budgets count against.
-    fn with_pods(&mut self, object: &Object, operation: Operation) -> Cluster {
-        self.fetcher.list(&[Kind::Pod]);
-        let cluster = self.around(object);
-        let View::Pod(pod) = &object.0 else { return cluster };
-        let mut owners: Vec<Reference> = Vec::new();
-        for (namespace, budget) in
-            budgets_of(&cluster, pod, operation).filter(|(_, budget)| budget.is_relative() || budget.is_kruise())
-        {
-            if budget.target.as_ref().is_some_and(|target| target.kind == Kind::Deployment) {
-                self.fetcher.list(&[Kind::ReplicaSet]);
-            }
-            let of_pods =
-                selected(namespace, budget, &namespace.given).into_iter().filter_map(|(_, pod)| pod.meta.controller());
-            owners.extend(of_pods.chain(&budget.target).cloned());
+    /// Adds what these budgets count: their pods, and the owners that they count those against.
+    fn with_pods(&mut self, object: &Object, budgets: &[&Budget]) -> Cluster {
+        let selectors: Vec<_> = budgets.iter().flat_map(|budget| &budget.selector).collect();
+        let has_kruise = budgets.iter().any(|budget| budget.is_kruise());
+        self.fetcher.list_for(Kind::Pod, if has_kruise { Need::ForKruise } else { Need::Selected(&selectors) });
+        if budgets.iter().flat_map(|budget| &budget.target).any(|target| target.kind == Kind::Deployment) {
+            self.fetcher.list(&[Kind::ReplicaSet]);
         }
+        let cluster = self.around(object);
+        let Some(namespace) = cluster.namespace(object.namespace()) else { return cluster };
+        let sized = budgets.iter().filter(|budget| budget.is_relative() || budget.is_kruise());
+        let owners = sized.flat_map(|budget| {
+            let pods = selected(namespace, budget, &namespace.given).into_iter();
+            pods.filter_map(|(_, pod)| pod.meta.controller()).chain(&budget.target)
+        });
+        self.fetch_owners(owners.collect());
+        self.around(object)
+    }
+
+    /// Fetches these workloads, and the Deployments of those that are ReplicaSets.
+    fn fetch_owners(&mut self, mut owners: Vec<&Reference>) {
         owners.sort_by(|a, b| a.key().cmp(&b.key()));
-        owners.dedup();
-        for owner in &owners {
-            let found = self.fetcher.get(owner.kind, &owner.name).flatten();
-            if let Some(parent) = found
-                .as_ref()
-                .and_then(|found| found.meta().controller())
-                .filter(|parent| parent.kind == Kind::Deployment)
+        owners.dedup_by(|a, b| a.key() == b.key());
+        if owners.len() > MOST_OWNERS_BY_NAME {
+            let has_sets = owners.iter().any(|owner| owner.kind == Kind::ReplicaSet);
+            let kinds = owners.iter().map(|owner| owner.kind).chain(has_sets.then_some(Kind::Deployment));
+            return self.fetcher.list(&kinds.filter(|kind| kind.is_workload()).collect::<Vec<_>>());
+        }
+        for owner in owners {
+            if let Fetched::Found(found) = self.fetcher.get(owner.kind, &owner.name)
+                && let Some(parent) = found.meta().controller().filter(|parent| parent.kind == Kind::Deployment)
             {
                 self.fetcher.get(parent.kind, &parent.name);
             }
         }
-        if owners.is_empty() { cluster } else { self.around(object) }
     }
+}
+
+fn disruption_budgets_of<'a>(cluster: &'a Cluster, pod: &'a Pod) -> impl Iterator<Item = (&'a Namespace, &'a Budget)> {
+    budgets_of(cluster, pod, Operation::Evict).filter(|(_, budget)| !budget.is_kruise())
 }
 
 /// The budgets that have a say: the one that Kruise linked the pod to, and for an eviction those that select it.

@@ -21,7 +21,6 @@ pub struct Response {
     /// For a pod that budgets were asked about: those budgets, as they stand afterwards.
     pub budgets: Vec<BudgetReport>,
     warnings: Vec<String>,
-    warnings_left_out: usize,
 }
 
 /// One reason for a denial.
@@ -56,9 +55,12 @@ impl Response {
 
     /// What the user should know either way, within what the API server passes on.
     pub fn warnings(&self) -> Vec<String> {
-        let more = (self.warnings_left_out > 0)
-            .then(|| format!("and {} more; `leeway check` shows them all", self.warnings_left_out));
-        self.warnings.iter().cloned().chain(more).collect()
+        let mut room = WARNING_CHARACTERS;
+        let fits = |warning: &&String| room.checked_sub(warning.chars().count()).inspect(|left| room = *left).is_some();
+        let mut shown: Vec<_> = self.warnings.iter().filter(fits).cloned().collect();
+        let more = self.warnings.len() - shown.len();
+        shown.extend((more > 0).then(|| format!("and {more} more; `leeway check` shows them all")));
+        shown
     }
 
     /// This verdict as the AdmissionReview that answers the request with this `uid`.
@@ -109,12 +111,12 @@ impl Response {
     }
 
     pub(super) fn warn_of(&mut self, finding: &Finding) {
-        self.warn(line(finding));
+        self.warnings.push(line(finding));
     }
 
-    pub(super) fn warn(&mut self, warning: String) {
-        let used: usize = self.warnings.iter().chain([&warning]).map(|warning| warning.chars().count()).sum();
-        if used <= WARNING_CHARACTERS { self.warnings.push(warning) } else { self.warnings_left_out += 1 }
+    /// Adds warnings that the others must not crowd out.
+    pub(super) fn warn_first(&mut self, warnings: impl Iterator<Item = String>) {
+        self.warnings.splice(..0, warnings);
     }
 }
 

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use serde::de::DeserializeSeed;
-
-use super::{Autoscaler, Budget, CustomWorkloads, Extent, Kind, Meta, Pod, Spread, Workload, masks};
+use super::{Autoscaler, Budget, CustomWorkloads, Extent, Kind, Meta, Pod, Spread, Workload};
 use crate::read::Origin;
-use crate::value::{Masked, Scratch, Text, Value};
+use crate::value::{Text, Value};
 
 /// An object, reduced to the fields that decide something. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -51,21 +49,6 @@ impl Object {
     /// Like [`Self::from_value`] for an item of a list, which need not say what it is.
     pub fn of_kind(kind: Kind, object: &Value) -> Option<Self> {
         Self::new(kind, object, &"default".into(), None, Extent::Whole)
-    }
-
-    /// Reads the JSON of a list of one kind, building only the fields that admission reads.
-    pub fn list_from_json(kind: Kind, json: &[u8]) -> Result<Vec<Self>, serde_json::Error> {
-        #[derive(serde::Deserialize)]
-        struct List<'a> {
-            #[serde(borrow, default)]
-            items: Option<Vec<&'a serde_json::value::RawValue>>,
-        }
-        let scratch = &mut Scratch::default();
-        let items = serde_json::from_slice::<List>(json)?.items.into_iter().flatten().map(|item| {
-            let object = Masked { mask: masks::of(kind), float: Value::Float, scratch }.deserialize(item)?;
-            Ok(Self::new(kind, &object, &Text::new(), None, Extent::Masked))
-        });
-        items.filter_map(Result::transpose).collect()
     }
 
     pub(crate) fn new(
