@@ -34,16 +34,14 @@ pub struct Check {
 pub fn check(cluster: &Cluster, settings: &Settings, now: Timestamp) -> Check {
     let mut checker = Checker {
         findings: cluster.problems().to_vec(),
-        gaps: Gaps::default(),
+        gaps: cluster.unread_subjects(is_checked),
         silenced: 0,
         locator: Locator::default(),
     };
     for namespace in &cluster.namespaces {
         let scope = Scope::new(cluster, namespace, settings, now);
         let validator = Validator::new(namespace, Context::Files, settings.gates);
-        for object in
-            namespace.objects().filter(|object| Kind::SPECS.contains(&object.kind()) || object.kind().is_workload())
-        {
+        for object in namespace.objects().filter(|object| is_checked(object.kind())) {
             let live = cluster.replaced_by(&object).filter(|earlier| is_change(earlier, &object));
             let faults = validator.validate(&object, live, &mut checker.gaps);
             // What a refused spec would do is moot, unless only its API version has gone.
@@ -64,15 +62,25 @@ pub fn check(cluster: &Cluster, settings: &Settings, now: Timestamp) -> Check {
     }
 
     let Checker { mut findings, gaps: Gaps(mut not_checked), silenced, .. } = checker;
+    // See `File::cluster`.
+    for finding in &mut findings {
+        finding.location.take_if(|at| at.file.is_empty());
+        finding.fix.take_if(|fix| fix.file.is_empty());
+    }
     findings.sort_by_cached_key(|finding| finding.location.as_ref().map(|at| (at.file.clone(), at.line, at.column)));
     not_checked.sort_by_key(|gap| (gap.rule, gap.reason));
     let passed = findings.iter().all(|finding| finding.severity < settings.fail_on);
     Check { passed, findings, not_checked, objects: cluster.read, skipped: cluster.skipped, silenced }
 }
 
+fn is_checked(kind: Kind) -> bool {
+    Kind::SPECS.contains(&kind) || kind.is_workload()
+}
+
 /// Whether the later definition is a manifest that changes a stored object, rather than a second manifest.
 fn is_change(earlier: &Object, later: &Object) -> bool {
-    earlier.meta().is_stored() && !later.meta().is_stored()
+    let is_in_cluster = earlier.meta().origin.as_ref().is_some_and(|origin| origin.file.is_empty());
+    is_in_cluster || earlier.meta().is_stored() && !later.meta().is_stored()
 }
 
 struct Checker {

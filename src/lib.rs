@@ -38,6 +38,7 @@ mod history;
 mod model;
 mod pod;
 mod quantity;
+mod question;
 mod read;
 mod report;
 pub mod rules;
@@ -46,6 +47,7 @@ mod settings;
 mod shape;
 mod simulate;
 mod spread;
+mod unread;
 mod validate;
 mod value;
 pub mod words;
@@ -56,10 +58,12 @@ pub use complete::{Completion, completions};
 pub use control_plane::MachineState;
 pub use fix::{Fix, TextEdit, apply_fixes};
 pub use history::{
-    History, Outcome, Patch, Revision, Settlement, Statuses, Target, TargetError, Undo, history, status, targets, undo,
+    Changed, History, Outcome, Patch, Revision, Settlement, Statuses, Target, TargetError, Undo, history, status,
+    targets, undo,
 };
 pub use jiff::Timestamp;
 pub use model::{Cluster, Kind, Object, PodMode, Sizes};
+pub use question::{KRUISE_CONFIGURATION, Question};
 pub use read::{Batch, File, Framer, Input, ParseError, Position, Redacted, decode, parse_document, without_secrets};
 pub use report::{Change, DiffLine, Finding, Location, NotChecked, ObjectName, Severity, Snippet};
 pub use settings::{Settings, SettingsError};
@@ -70,5 +74,6 @@ pub use simulate::drain::{
 };
 pub use simulate::rollout::{Ending, Rollout, RolloutError, Rollouts, Wave, rollout};
 pub use spread::{SplitAtSize, SpreadReport, Spreads, SubsetReport, spread, spreads};
+pub use unread::Unread;
 pub use validate::spec_shape;
 pub use value::{Map, Text, Value};

@@ -2,6 +2,7 @@
 
 use super::query::{FETCHED, LISTED, Need, Query};
 use crate::model::{Cluster, Kind, Object, PodMode};
+use crate::unread::Unread;
 use crate::validate::names::Name;
 use crate::value::Text;
 use crate::words::{listed, printable};
@@ -13,6 +14,12 @@ const LONGEST_CAUSE: usize = 200;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct LookupError(pub String);
+
+impl From<Unread> for LookupError {
+    fn from(_: Unread) -> Self {
+        Self("they could not be read".to_owned())
+    }
+}
 
 /// How a host supplies objects.
 pub trait Lookup {
@@ -52,10 +59,12 @@ impl Lookup for Nothing {
 /// Its objects are taken as all that exists.
 impl Lookup for Cluster {
     fn list(&self, query: &Query) -> Result<Vec<Object>, LookupError> {
+        self.require([query.kind])?;
         Ok(of_kind(self, query.kind, query.namespace))
     }
 
     fn get(&self, kind: Kind, namespace: &str, name: &str) -> Result<Option<Object>, LookupError> {
+        self.require([kind])?;
         let objects =
             if kind == Kind::ConfigMap { self.shared.objects().collect() } else { of_kind(self, kind, namespace) };
         Ok(objects.into_iter().find(|object| object.kind() == kind && object.name() == name))

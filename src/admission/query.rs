@@ -44,9 +44,6 @@ pub const FETCHED: [Kind; 9] = [
     Kind::ConfigMap,
 ];
 
-/// Converting to v1alpha1 loses `ignoredPodSelector`, but Kruise 1.9 serves nothing else.
-const KRUISE_BUDGET_VERSIONS: [&str; 2] = ["policy.kruise.io/v1beta1", "policy.kruise.io/v1alpha1"];
-
 /// A request for the objects of one kind in one namespace.
 #[derive(Clone, Copy, Debug)]
 pub struct Query<'a> {
@@ -72,7 +69,9 @@ impl Query<'_> {
     /// The versions to ask for, in turn, until the cluster serves one.
     pub fn api_versions(&self) -> Vec<&'static str> {
         match (self.kind, self.need) {
-            (Kind::PodUnavailableBudget, Need::ForKruise) => KRUISE_BUDGET_VERSIONS.into(),
+            (kind @ Kind::PodUnavailableBudget, Need::ForKruise) => {
+                vec![kind.fullest_api_version(), kind.api_version()]
+            }
             (kind, _) => vec![kind.api_version()],
         }
     }

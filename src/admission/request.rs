@@ -100,7 +100,7 @@ impl Request<'_> {
         text(&self.sub_resource)
     }
 
-    pub(super) fn namespace(&self) -> &str {
+    pub(crate) fn namespace(&self) -> &str {
         self.or_from_metadata(&self.namespace, "namespace").unwrap_or("default")
     }
 

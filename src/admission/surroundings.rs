@@ -4,9 +4,9 @@ use super::Admission;
 use super::lookup::Fetched;
 use crate::budget::selected;
 use crate::model::{Autoscaler, Budget, Cluster, Kind, Object, PodMode, Spread, View};
+use crate::question::BUDGETS;
 use crate::spread;
 
-const BUDGETS: [Kind; 2] = [Kind::PodDisruptionBudget, Kind::PodUnavailableBudget];
 pub(super) const AUTOSCALERS: [Kind; 2] = [Kind::HorizontalPodAutoscaler, Kind::ScaledObject];
 const WORKLOADS: [Kind; 7] = [
     Kind::Deployment,

@@ -7,13 +7,18 @@ use serde::ser::SerializeMap;
 use super::status::{Records, status_keys};
 use super::{Account, Status, Tally};
 use crate::model::{Budget, Cluster, Limit, Namespace};
-use crate::report::ObjectName;
+use crate::question::BUDGETS;
+use crate::report::{NotChecked, ObjectName};
+use crate::unread::Unread;
 
 /// Every budget of a cluster.
 #[derive(Clone, Debug, Serialize)]
 pub struct Budgets {
     /// Ordered by namespace and name.
     pub budgets: Vec<BudgetReport>,
+    /// What is left out, since a cluster withheld a kind.
+    #[serde(rename = "notChecked", skip_serializing_if = "Vec::is_empty")]
+    pub not_checked: Vec<NotChecked>,
 }
 
 /// One budget, as its controller would compute it.
@@ -89,11 +94,16 @@ impl Serialize for BudgetStatus {
 
 /// Computes every budget at `now`.
 pub fn budgets(cluster: &Cluster, now: Timestamp) -> Budgets {
-    let all =
-        cluster.namespaces.iter().flat_map(|namespace| namespace.budgets.iter().map(move |budget| (namespace, budget)));
-    Budgets {
-        budgets: all.map(|(namespace, budget)| report(namespace, budget, Tally::new(namespace, budget, now))).collect(),
+    let (mut budgets, mut gaps) = (Vec::new(), cluster.unread_subjects(|kind| BUDGETS.contains(&kind)));
+    for namespace in &cluster.namespaces {
+        for budget in &namespace.budgets {
+            match cluster.require_for_status(namespace, budget) {
+                Ok(()) => budgets.push(report(namespace, budget, Tally::new(namespace, budget, now))),
+                Err(Unread(kind)) => gaps.add("budget-status", kind.unread(), &budget.meta),
+            }
+        }
     }
+    Budgets { budgets, not_checked: gaps.0 }
 }
 
 pub(super) fn report(namespace: &Namespace, budget: &Budget, tally: Tally) -> BudgetReport {

@@ -8,4 +8,4 @@ mod undo;
 pub use revisions::{History, Revision, history};
 pub use settled::{Settlement, Statuses, status};
 pub use target::{Target, TargetError, targets};
-pub use undo::{Outcome, Patch, Undo, undo};
+pub use undo::{Changed, Outcome, Patch, Undo, undo};

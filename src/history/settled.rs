@@ -3,13 +3,16 @@
 use serde::Serialize;
 
 use crate::model::{Cluster, Kind, Method, Workload};
-use crate::report::ObjectName;
+use crate::report::{NotChecked, ObjectName};
 
 /// The answer of `leeway status`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Statuses {
     /// Ordered by namespace and name.
     pub workloads: Vec<Settlement>,
+    /// What is left out, since a cluster withheld a kind.
+    #[serde(rename = "notChecked", skip_serializing_if = "Vec::is_empty")]
+    pub not_checked: Vec<NotChecked>,
 }
 
 impl Statuses {
@@ -40,7 +43,7 @@ pub fn status(cluster: &Cluster) -> Statuses {
         .namespaces
         .iter()
         .flat_map(|namespace| namespace.workloads.iter().map(move |workload| (namespace, workload)));
-    let settling = all.filter(|(_, workload)| workload.kind().is_scalable() || workload.kind() == Kind::DaemonSet);
+    let settling = all.filter(|(_, workload)| workload.kind().settles());
     let workloads = settling.map(|(namespace, workload)| {
         let why = waits_for(workload).err();
         Settlement {
@@ -50,7 +53,7 @@ pub fn status(cluster: &Cluster) -> Statuses {
             owned: namespace.parent(workload).is_some(),
         }
     });
-    Statuses { workloads: workloads.collect() }
+    Statuses { workloads: workloads.collect(), not_checked: cluster.unread_subjects(Kind::settles).0 }
 }
 
 fn waits_for(workload: &Workload) -> Result<(), String> {

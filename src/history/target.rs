@@ -2,6 +2,7 @@
 
 use crate::model::{Cluster, Kind, Namespace, Workload};
 use crate::simulate::rollout::ROLLING;
+use crate::unread::Unread;
 use crate::words::{listed, nearest, printable, quoted};
 
 /// A workload that has revisions, as a user names it.
@@ -35,6 +36,9 @@ pub enum TargetError {
         /// Each, as it can be asked for.
         candidates: Vec<String>,
     },
+    /// A cluster withheld what decides it.
+    #[error(transparent)]
+    Unread(#[from] Unread),
 }
 
 impl Target {
@@ -44,10 +48,14 @@ impl Target {
         Self { path, namespace: Some(workload.meta.namespace.to_string()) }
     }
 
+    pub(crate) fn kinds(&self) -> Vec<Kind> {
+        let (word, _) = self.path.split_once('/').unwrap_or_default();
+        ROLLING.into_iter().filter(|kind| kind.answers_to(word)).collect()
+    }
+
     pub(super) fn find<'a>(&self, cluster: &'a Cluster) -> Result<(&'a Namespace, &'a Workload), TargetError> {
         let path = self.path.clone();
-        let (word, name) = self.path.split_once('/').unwrap_or_default();
-        let kinds: Vec<Kind> = ROLLING.into_iter().filter(|kind| kind.answers_to(word)).collect();
+        let (kinds, (_, name)) = (self.kinds(), self.path.split_once('/').unwrap_or_default());
         if kinds.is_empty() || name.is_empty() {
             return Err(TargetError::Malformed(path));
         }
@@ -59,8 +67,12 @@ impl Target {
             namespaces.flat_map(|namespace| namespace.workloads.iter().map(move |workload| (namespace, &**workload)));
         let of_kind = of_kind.filter(|(_, workload)| kinds.contains(&workload.kind()));
         match of_kind.clone().filter(|(_, workload)| workload.meta.name() == name).collect::<Vec<_>>().as_slice() {
-            [only] => Ok(*only),
+            [(namespace, workload)] => {
+                cluster.require([workload.kind().revisions()])?;
+                Ok((namespace, workload))
+            }
             [] => {
+                cluster.require(kinds.iter().copied())?;
                 let nearest = nearest(name, of_kind.map(|(_, workload)| workload.meta.name().as_str()));
                 Err(TargetError::NotFound { path, nearest: nearest.map(|(name, _)| name.to_owned()) })
             }

@@ -10,7 +10,7 @@ use super::{Revision, Target, TargetError};
 use crate::model::{Cluster, Kind, Object, View, Workload};
 use crate::report::{DiffLine, ObjectName, diff};
 use crate::settings::Settings;
-use crate::simulate::rollout::{Rollout, rollout};
+use crate::simulate::rollout::{Rollout, rollout, same_template};
 use crate::value::Value;
 use crate::words::listed;
 
@@ -40,6 +40,42 @@ pub struct Undo {
     pub patch: Option<Patch>,
     /// The rollout that would follow.
     pub rollout: Option<Rollout>,
+    /// The workload for which all this was worked out.
+    #[serde(skip)]
+    seen: Workload,
+}
+
+/// Why an undo no longer does what it showed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Changed {
+    /// Another object has its name now.
+    #[error("it has been deleted and created again since it was read")]
+    Replaced,
+    /// Someone else has rolled it out or back.
+    #[error("its template has changed since it was read")]
+    Template,
+}
+
+impl Undo {
+    /// The patch for the workload as it is stored now, which a cluster takes only if nothing is written in between.
+    pub fn patch_for(&self, stored: &Value) -> Result<Option<Patch>, Changed> {
+        if stored.at("metadata.uid").str() != self.seen.meta.id.uid {
+            return Err(Changed::Replaced);
+        } else if !same_template(self.kind, stored.at("spec.template"), self.seen.template()) {
+            return Err(Changed::Template);
+        }
+        let version = stored.at("metadata.resourceVersion").clone();
+        Ok(self.patch.clone().map(|patch| match patch {
+            Patch::Strategic(mut patch) => {
+                *patch.entry_at("metadata.resourceVersion") = version;
+                Patch::Strategic(patch)
+            }
+            // Replacing the version makes a stale one a conflict, where a `test` would make it an invalid request.
+            Patch::Json(steps) => Patch::Json(
+                steps.items().iter().cloned().chain([replace("/metadata/resourceVersion", version)]).collect(),
+            ),
+        }))
+    }
 }
 
 /// Whether an undo can be done.
@@ -86,6 +122,7 @@ pub fn undo(
         diff: Vec::new(),
         patch: None,
         rollout: None,
+        seen: workload.clone(),
     };
     let revision = match choose(workload, &revisions, to_revision) {
         Ok(revision) if revision.current => {
@@ -121,7 +158,7 @@ fn choose<'a>(workload: &Workload, revisions: &'a [Revision], wanted: i64) -> Re
         0 => revisions.iter().nth_back(1),
         _ => revisions.iter().find(|revision| revision.revision == wanted),
     };
-    let holder = if workload.kind() == Kind::Deployment { Kind::ReplicaSet } else { Kind::ControllerRevision };
+    let holder = workload.kind().revisions();
     match (found, revisions) {
         (Some(_), _) if workload.spec.get("paused").is_true() => {
             Err("a paused Deployment cannot be rolled back; resume it first".to_owned())
@@ -136,12 +173,14 @@ fn choose<'a>(workload: &Workload, revisions: &'a [Revision], wanted: i64) -> Re
     }
 }
 
+fn replace(path: &str, value: Value) -> Value {
+    Value::from_iter([("op", "replace".into()), ("path", path.into()), ("value", value)])
+}
+
 fn patch(kind: Kind, revision: &Revision) -> Patch {
     let mut template = revision.template.clone();
     if matches!(kind, Kind::CloneSet | Kind::AdvancedStatefulSet) {
-        let replace =
-            Value::from_iter([("op", "replace".into()), ("path", "/spec/template".into()), ("value", template)]);
-        return Patch::Json(Value::from_iter([replace]));
+        return Patch::Json(Value::from_iter([replace("/spec/template", template)]));
     }
     *template.entry("$patch") = "replace".into();
     let mut patch = Value::Null;

@@ -1,6 +1,7 @@
 //! Everything that was read, sorted into namespaces.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
@@ -34,6 +35,8 @@ pub struct Cluster {
     pub(crate) mode: PodMode,
     pub(crate) read: usize,
     pub(crate) skipped: usize,
+    /// See [`crate::unread`].
+    pub(crate) unread: BTreeSet<Kind>,
     /// See [`crate::assumed`].
     pub(crate) assumed: OnceLock<Population>,
     problems: Vec<Finding>,
@@ -56,10 +59,12 @@ impl Cluster {
 
     /// Like [`Self::new`], for namespaced objects that live among the nodes and definitions of another cluster.
     pub(crate) fn around(
-        Input { mut objects, problems, read, skipped }: Input,
+        Input { mut objects, problems, read, skipped, unread }: Input,
         mode: PodMode,
         shared: Option<Arc<Shared>>,
     ) -> Self {
+        // Pods that could not be read are not known to be absent.
+        let mode = if mode == PodMode::Given && unread.contains(&Kind::Pod) { PodMode::Auto } else { mode };
         objects.sort_by(order);
         let mut replaced = Vec::new();
         objects.dedup_by(|later, earlier| {
@@ -86,7 +91,7 @@ impl Cluster {
                 namespace.add(object);
             }
         }
-        Self { namespaces, shared, replaced, mode, read, skipped, assumed: OnceLock::new(), problems }
+        Self { namespaces, shared, replaced, mode, read, skipped, unread, assumed: OnceLock::new(), problems }
     }
 
     /// The documents that could not be read. Every answer lacks what they held.

@@ -39,11 +39,15 @@ struct Row {
     api_version: &'static str,
     plural: &'static str,
     short: &'static str,
+    unread: &'static str,
 }
 
 macro_rules! rows {
     ($($kind:ident $name:literal $api_version:literal $plural:literal $short:literal;)*) => {
-        &[$(Row { kind: Kind::$kind, name: $name, api_version: $api_version, plural: $plural, short: $short }),*]
+        &[$(Row {
+            kind: Kind::$kind, name: $name, api_version: $api_version, plural: $plural, short: $short,
+            unread: concat!($plural, " in `", $api_version, "` could not be read"),
+        }),*]
     };
 }
 
@@ -134,6 +138,12 @@ impl Kind {
         self.row().map_or("", |row| row.api_version)
     }
 
+    /// The `apiVersion` to prefer where a cluster serves it. Converting one of Kruise's budgets to v1alpha1 loses
+    /// `ignoredPodSelector`, but Kruise 1.9 serves nothing else.
+    pub fn fullest_api_version(self) -> &'static str {
+        if self == Self::PodUnavailableBudget { "policy.kruise.io/v1beta1" } else { self.api_version() }
+    }
+
     /// The API group.
     pub fn group(self) -> &'static str {
         group_of(self.api_version()).unwrap_or_default()
@@ -158,6 +168,16 @@ impl Kind {
     pub fn is_scalable(self) -> bool {
         self.has_ordinals()
             || matches!(self, Self::Deployment | Self::ReplicaSet | Self::ReplicationController | Self::CloneSet)
+    }
+
+    /// Jobs and CronJobs end rather than settle.
+    pub(crate) fn settles(self) -> bool {
+        self.is_scalable() || self == Self::DaemonSet
+    }
+
+    /// The reason for whatever is not checked without it.
+    pub(crate) fn unread(self) -> &'static str {
+        self.row().map_or("a custom resource that makes pods could not be read", |row| row.unread)
     }
 
     pub(crate) fn has_ordinals(self) -> bool {

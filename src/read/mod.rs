@@ -13,6 +13,8 @@ mod source;
 mod unreadable;
 mod yaml;
 
+use std::collections::BTreeSet;
+
 pub use encoding::decode;
 pub use framer::{Batch, Framer};
 pub use secrets::{Redacted, without_secrets};
@@ -20,7 +22,7 @@ pub use source::Position;
 pub(crate) use source::{Origin, Source};
 use unreadable::{SyntaxError, Unreadable};
 
-use crate::model::Object;
+use crate::model::{Kind, Object};
 use crate::report::Finding;
 use crate::value::{Mask, Scratch, Text, Value};
 
@@ -46,6 +48,11 @@ impl File {
     pub fn named(name: &str) -> Self {
         Self { name: name.into(), namespace: "default".into(), found_in_folder: false }
     }
+
+    /// What an API server sent. It has no name, since no finding can point into it and no fix can edit it.
+    pub fn cluster() -> Self {
+        Self::named("")
+    }
 }
 
 /// What was read, in its order.
@@ -59,6 +66,8 @@ pub struct Input {
     pub read: usize,
     /// How many files and documents were not Kubernetes objects.
     pub skipped: usize,
+    /// The kinds that a cluster withheld. What depends on them is not checked.
+    pub unread: BTreeSet<Kind>,
 }
 
 impl Input {
@@ -77,6 +86,7 @@ impl Extend<Input> for Input {
             self.problems.extend(part.problems);
             self.read += part.read;
             self.skipped += part.skipped;
+            self.unread.extend(part.unread);
         }
     }
 }

@@ -7,9 +7,10 @@ use jiff::Timestamp;
 
 use super::{ALL, Check, Hazard, Rule, Verdict, budget, spread};
 use crate::budget::selected;
-use crate::model::{Budget, Cluster, Index, Kind, Meta, Namespace, Object, Pod, Population, View, Workload};
+use crate::model::{Budget, Cluster, Index, Kind, Meta, Namespace, Object, Pod, PodMode, Population, View, Workload};
 use crate::report::{Gaps, Severity};
 use crate::settings::Settings;
+use crate::unread::Unread;
 
 const IGNORE_ANNOTATION: &str = "leeway/ignore";
 
@@ -72,6 +73,9 @@ impl<'a> Scope<'a> {
 
     /// The hazards of one object of this namespace.
     pub fn hazards(&self, object: &Object, gaps: &mut Gaps) -> Vec<Found> {
+        if let Err(Unread(kind)) = self.cluster.require_for_hazards(self.namespace, object) {
+            return self.hazards_alone(object, kind, gaps);
+        }
         let budget = OnceCell::new();
         let spread = OnceCell::new();
         let run = |rule: &'static Rule| {
@@ -103,6 +107,27 @@ impl<'a> Scope<'a> {
             }
         };
         ALL.iter().copied().filter_map(run).collect()
+    }
+
+    /// The hazards that hold whatever the objects of an `unread` kind are. The other rules are not checked.
+    fn hazards_alone(&self, object: &Object, unread: Kind, gaps: &mut Gaps) -> Vec<Found> {
+        let alone = Cluster::new([object.clone()].into_iter().collect(), PodMode::Assumed);
+        let scopes = alone.namespaces.iter().map(|namespace| Scope::new(&alone, namespace, self.settings, self.now));
+        // A workload's own size may be only one of those that an autoscaler gives it.
+        let scopes = scopes.filter(|_| !object.kind().is_workload());
+        let found: Vec<_> = scopes.flat_map(|scope| scope.hazards(object, &mut Gaps::default())).collect();
+        for rule in ALL.iter().filter(|rule| self.settings.severity(rule.id, rule.severity).is_some()) {
+            let applies = matches!(
+                (&rule.check, &object.0),
+                (Check::Budget(_), View::Budget(_))
+                    | (Check::Spread(_), View::Spread(_))
+                    | (Check::Workload(_), View::Workload(_))
+            );
+            if applies && found.iter().all(|found| found.rule.id != rule.id) {
+                gaps.add(rule.id, unread.unread(), object.meta());
+            }
+        }
+        found
     }
 
     /// Whether anything in the namespace makes pods, or is one.

@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::placement::Split;
 use super::{filter_passes, injected, split};
-use crate::model::{Cluster, Namespace, Sizes, Spread, Subset, Workload};
+use crate::model::{Cluster, Kind, Namespace, Sizes, Spread, Subset, Workload};
 use crate::pod;
-use crate::report::{DiffLine, ObjectName, diff};
+use crate::report::{DiffLine, NotChecked, ObjectName, diff};
+use crate::unread::Unread;
 use crate::value::{Text, Value};
 
 /// How many sizes of an autoscaler's range are tried one by one, counting from its floor.
@@ -17,6 +18,9 @@ const SIZES_TRIED: i64 = 200;
 pub struct Spreads {
     /// Ordered by namespace and name.
     pub spreads: Vec<SpreadReport>,
+    /// What is left out, since a cluster withheld a kind.
+    #[serde(rename = "notChecked", skip_serializing_if = "Vec::is_empty")]
+    pub not_checked: Vec<NotChecked>,
 }
 
 /// Where one spread puts its target's pods.
@@ -75,9 +79,16 @@ pub struct SplitAtSize {
 
 /// Places the pods of every spread's target, at the size that it has or at `replicas`.
 pub fn spreads(cluster: &Cluster, replicas: Option<u32>) -> Spreads {
-    let all =
-        cluster.namespaces.iter().flat_map(|namespace| namespace.spreads.iter().map(move |spread| (namespace, spread)));
-    Spreads { spreads: all.map(|(namespace, spread)| report(namespace, spread, replicas)).collect() }
+    let (mut spreads, mut gaps) = (Vec::new(), cluster.unread_subjects(|kind| kind == Kind::WorkloadSpread));
+    for namespace in &cluster.namespaces {
+        for spread in &namespace.spreads {
+            match cluster.require_for_split(namespace, spread) {
+                Ok(()) => spreads.push(report(namespace, spread, replicas)),
+                Err(Unread(kind)) => gaps.add("spread-split", kind.unread(), &spread.meta),
+            }
+        }
+    }
+    Spreads { spreads, not_checked: gaps.0 }
 }
 
 /// Like [`spreads`], for one spread, if the cluster has it.

@@ -9,6 +9,7 @@ mod properties;
 mod rollouts;
 mod rules;
 mod silence;
+mod unread;
 
 use leeway::{Check, Cluster, File, Input, PodMode, Settings, Timestamp};
 

@@ -2,9 +2,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use leeway::Question;
 use leeway::admission::{Response, Review, admit};
 
-use crate::options::{Options, ensure_whole};
+use crate::options::{Options, ensure_whole, laid_over};
 use crate::render::{self, ADDED, ERROR, Output, WARNING};
 use crate::sources::read_text;
 
@@ -23,7 +24,8 @@ impl Admit {
         let about = || format!("the AdmissionReview in {}", self.review.display());
         let json = read_text(&self.review).and_then(as_json).with_context(about)?;
         let Review { request } = serde_json::from_str(&json).with_context(about)?;
-        let cluster = self.options.index(self.options.sources(&self.options.paths)?.read()?);
+        let files = self.options.sources(&self.options.paths)?.read()?;
+        let cluster = self.options.index(laid_over(self.options.stored(Question::Admit(&request), &files)?, files));
         ensure_whole(cluster.problems())?;
 
         let response = admit(&request, &self.options.settings()?, cluster, self.options.now());

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use leeway::words::printable;
-use leeway::{BudgetReport, Budgets};
+use leeway::{BudgetReport, Budgets, Question};
 
 use crate::options::Options;
 use crate::render::{self, DIM, ERROR, Output, WARNING};
@@ -18,13 +18,15 @@ pub struct Budget {
 impl Budget {
     pub fn run(self) -> Result<bool> {
         self.options.settings()?;
-        self.options
-            .ask(|cluster| self.output.print(&leeway::budgets(cluster, self.options.now()), text).map(|()| true))
+        self.options.ask(Question::Budgets, |cluster| {
+            self.output.print(&leeway::budgets(cluster, self.options.now()), text).map(|()| true)
+        })
     }
 }
 
-fn text(out: &mut dyn Write, Budgets { budgets }: &Budgets) -> io::Result<()> {
-    if budgets.is_empty() {
+fn text(out: &mut dyn Write, Budgets { budgets, not_checked }: &Budgets) -> io::Result<()> {
+    render::findings::not_checked(out, not_checked)?;
+    if budgets.is_empty() && not_checked.is_empty() {
         return writeln!(out, "The input has no budgets.");
     }
     let heads = [

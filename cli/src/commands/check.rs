@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use leeway::Severity;
+use leeway::{Question, Severity};
 
 use super::fix::Fixer;
 use crate::options::Options;
@@ -54,7 +54,7 @@ impl Check {
             }
             fixer.save()?
         } else {
-            leeway::check(options.index(options.input()?), &settings, now)
+            leeway::check(options.index(options.input(Question::Check)?), &settings, now)
         };
         match self.output {
             Output::Text => render::text(|out| findings::check(out, &check)),

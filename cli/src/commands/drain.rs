@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use leeway::words::{count, listed, printable};
-use leeway::{Cause, Kubectl, Nodes};
+use leeway::{Cause, Kubectl, Nodes, Question};
 
 use crate::options::Options;
 use crate::render::{self, ADDED, BOLD, DIM, ERROR, Output};
@@ -36,7 +36,7 @@ impl Drain {
         let paths = self.node.extract_if(1.min(self.node.len()).., |word| word == "-" || Path::new(word).exists());
         self.options.paths.extend(paths.map(Into::into));
         let (nodes, settings) = (if self.all { Nodes::All } else { Nodes::Named(self.node) }, self.options.settings()?);
-        self.options.ask(|cluster| {
+        self.options.ask(Question::Drain, |cluster| {
             let drain = leeway::drain(cluster, &nodes, self.force, &settings, self.options.now())?;
             self.output.print(&drain, text).map(|()| drain.completes)
         })

@@ -7,9 +7,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use leeway::words::{count, printable};
-use leeway::{Check, Cluster, Fix, Settings, Timestamp};
+use leeway::{Check, Cluster, Fix, Question, Settings, Timestamp};
 
-use crate::options::Options;
+use crate::options::{Options, laid_over};
 use crate::render::{self, ADDED, REMOVED};
 use crate::sources::{Sources, is_stdin};
 
@@ -28,16 +28,17 @@ impl Fixer {
     pub fn run(options: &Options, settings: &Settings, now: Timestamp) -> Result<Self> {
         let mut sources = options.sources(&options.paths)?;
         sources.files.iter_mut().try_for_each(|source| source.hold())?;
-        let check = |sources: &Sources| {
-            anyhow::Ok(leeway::check(&Cluster::new(options.read(sources)?, options.pod_mode()), settings, now))
-        };
-        let left = check(&sources)?;
+        let files = options.read(&sources)?;
+        let stored = options.stored(Question::Check, &files)?;
+        let check =
+            |files| leeway::check(&Cluster::new(laid_over(stored.clone(), files), options.pod_mode()), settings, now);
+        let left = check(files);
         let mut fixer = Self { sources, edited: BTreeMap::new(), passed_at_first: left.passed, left };
         for _ in 0..MOST_ROUNDS {
             if !fixer.edit() {
                 break;
             }
-            fixer.left = check(&fixer.sources)?;
+            fixer.left = check(options.read(&fixer.sources)?);
         }
         Ok(fixer)
     }

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use leeway::words::printable;
-use leeway::{Target, TargetError};
+use leeway::{Question, Target, TargetError};
 
 use crate::options::Options;
 use crate::render::{self, Output};
@@ -22,7 +22,7 @@ impl History {
     pub fn run(self) -> Result<bool> {
         self.options.settings()?;
         let target = Target { path: self.target, namespace: self.options.namespace.clone() };
-        self.options.ask(|cluster| match leeway::history(cluster, &target) {
+        self.options.ask(Question::History(&target), |cluster| match leeway::history(cluster, &target) {
             Ok(history) => self.output.print(&history, text).map(|()| true),
             Err(error) => no_such_workload(error, self.output.is_json()),
         })

@@ -9,6 +9,7 @@ mod explain;
 mod fix;
 mod history;
 mod rollout;
+mod serve;
 mod spread;
 mod status;
 mod undo;
@@ -35,6 +36,8 @@ pub enum Command {
     Undo(undo::Undo),
     /// Answer an AdmissionReview, taking the input as all that exists
     Admit(admit::Admit),
+    /// Serve an admission webhook and a Gatekeeper provider
+    Serve(serve::Serve),
     /// Explain a rule, or list them all
     Explain(explain::Explain),
     /// Print a shell's completion script
@@ -53,6 +56,7 @@ impl Command {
             Self::History(command) => command.run(),
             Self::Undo(command) => command.run(),
             Self::Admit(command) => command.run(),
+            Self::Serve(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Completions(command) => command.run(),
         }

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use leeway::Rollouts;
+use leeway::{Question, Rollouts};
 
 use crate::options::{Options, ensure_whole};
 use crate::render::{self, Output, findings, waves};
@@ -26,7 +26,7 @@ impl Rollout {
         let settings = self.options.settings()?;
         let change = self.options.sources(&[self.apply])?.read()?;
         ensure_whole(&change.problems)?;
-        self.options.ask(|cluster| {
+        self.options.ask(Question::Rollout(&change), |cluster| {
             let rollouts = leeway::rollout(cluster, &change, !self.never_ready, &settings, self.options.now())?;
             self.output.print(&rollouts, text).map(|()| rollouts.succeed())
         })

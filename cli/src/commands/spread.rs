@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use leeway::words::{count, printable};
-use leeway::{SpreadReport, Spreads};
+use leeway::{Question, SpreadReport, Spreads};
 
 use crate::options::Options;
 use crate::render::{self, ADDED, BOLD, ERROR, Output, WARNING, bar};
@@ -21,12 +21,15 @@ pub struct Spread {
 impl Spread {
     pub fn run(self) -> Result<bool> {
         self.options.settings()?;
-        self.options.ask(|cluster| self.output.print(&leeway::spreads(cluster, self.replicas), text).map(|()| true))
+        self.options.ask(Question::Spreads, |cluster| {
+            self.output.print(&leeway::spreads(cluster, self.replicas), text).map(|()| true)
+        })
     }
 }
 
-fn text(out: &mut dyn Write, Spreads { spreads }: &Spreads) -> io::Result<()> {
-    if spreads.is_empty() {
+fn text(out: &mut dyn Write, Spreads { spreads, not_checked }: &Spreads) -> io::Result<()> {
+    render::findings::not_checked(out, not_checked)?;
+    if spreads.is_empty() && not_checked.is_empty() {
         return writeln!(out, "The input has no WorkloadSpreads.");
     }
     render::sections(out, spreads, spread)

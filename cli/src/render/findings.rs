@@ -4,20 +4,25 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use leeway::words::{count, printable};
-use leeway::{Check, Finding, Severity, Snippet};
+use leeway::{Check, Finding, NotChecked, Severity, Snippet};
 
 use super::{BOLD, DIM, ERROR, NOTE, WARNING};
 
 pub fn check(out: &mut dyn Write, check: &Check) -> io::Result<()> {
     check.findings.iter().try_for_each(|one| finding(out, one))?;
+    not_checked(out, &check.not_checked)?;
+    writeln!(out, "{BOLD}{}{BOLD:#}", summary(check))
+}
+
+pub fn not_checked(out: &mut dyn Write, gaps: &[NotChecked]) -> io::Result<()> {
     let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for gap in &check.not_checked {
+    for gap in gaps {
         by_reason.entry(gap.reason).or_default().push(gap.rule);
     }
     for (reason, rules) in by_reason {
         writeln!(out, "{DIM}not checked: {} ({reason}){DIM:#}", rules.join(", "))?;
     }
-    writeln!(out, "{BOLD}{}{BOLD:#}", summary(check))
+    Ok(())
 }
 
 pub fn summary(check: &Check) -> String {

@@ -16,6 +16,7 @@ use world::{PodId, World};
 
 use crate::model::{Cluster, Kind, Phase, Pod, PodMode};
 use crate::settings::Settings;
+use crate::unread::Unread;
 use crate::words::{nearest, quoted};
 
 /// Which nodes to drain.
@@ -43,6 +44,9 @@ pub enum DrainError {
         "the input does not say which pods run on which node; add `kubectl get pods -A -o json`, or ask about all nodes"
     )]
     NoPlacement,
+    /// A cluster withheld what decides it.
+    #[error(transparent)]
+    Unread(#[from] Unread),
 }
 
 /// The names of the nodes that the input knows of.
@@ -74,6 +78,7 @@ pub fn drain_in_steps(
     settings: &Settings,
     now: Timestamp,
 ) -> Result<Drain, DrainError> {
+    cluster.require_for_evictions()?;
     let mut world = World::new(cluster, settings.gates, now);
     let mut placed: BTreeMap<&str, Vec<PodId>> =
         cluster.shared.nodes.iter().map(|node| (node.meta.name().as_str(), Vec::new())).collect();
@@ -91,6 +96,7 @@ pub fn drain_in_steps(
                 return Err(DrainError::NoPlacement);
             }
             if let Some(name) = names.iter().find(|name| !placed.contains_key(name.as_str())) {
+                cluster.require([Kind::Node])?;
                 let (nearest, _) = nearest(name, placed.keys().copied()).ok_or(DrainError::NoPlacement)?;
                 return Err(DrainError::UnknownNode { name: name.clone(), nearest: nearest.to_owned() });
             }

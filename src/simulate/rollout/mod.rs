@@ -41,6 +41,9 @@ pub fn rollout(
     settings: &Settings,
     now: Timestamp,
 ) -> Result<Rollouts, RolloutError> {
+    // Without Nodes a DaemonSet stays where its pods are, which its answer says.
+    let deciding = change.objects.iter().flat_map(|object| object.kind().rolls_with());
+    cluster.require(deciding.filter(|kind| *kind != Kind::Node))?;
     let mut answer = Rollouts { rollouts: Vec::new(), refused: Vec::new() };
     let applied = Cluster::new(Input::from_iter(change.objects.iter().cloned()), cluster.mode);
     let empty = Namespace::default();

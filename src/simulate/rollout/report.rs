@@ -6,6 +6,7 @@ use super::play::{LONGEST, Played, Pods, Start};
 use crate::control_plane::{self, MachineState};
 use crate::model::{Kind, Meta};
 use crate::report::{Finding, ObjectName};
+use crate::unread::Unread;
 use crate::value::Text;
 
 /// What follows from a change.
@@ -33,6 +34,9 @@ pub enum RolloutError {
     /// It is past the limit.
     #[error("the rollout of {0} has more than {LONGEST} waves or numbered pods, which is more than a cluster can run")]
     TooLong(ObjectName),
+    /// A cluster withheld what decides it.
+    #[error(transparent)]
+    Unread(#[from] Unread),
 }
 
 /// One workload's rollout, or the control plane's.

@@ -24,6 +24,12 @@ pub struct Reply {
 }
 
 impl Reply {
+    pub(crate) fn read(response: http::Response<Body>) -> Result<Self> {
+        let code = response.status().as_u16();
+        let text = response.into_body().into_with_config().read_to_string()?;
+        Ok(Self { code, body: serde_json::from_str(&text).unwrap_or(Value::String(text)) })
+    }
+
     /// Whether the request was granted.
     pub fn is_success(&self) -> bool {
         (200..300).contains(&self.code)
@@ -39,10 +45,7 @@ impl Reply {
 impl Api {
     /// Sends any request. A null `body` is left out, and a `PATCH` is a JSON merge patch.
     pub fn send(&self, method: &str, path: &str, body: &Value) -> Result<Reply> {
-        let response = self.open(method, path, body)?;
-        let code = response.status().as_u16();
-        let text = response.into_body().into_with_config().read_to_string()?;
-        Ok(Reply { code, body: serde_json::from_str(&text).unwrap_or(Value::String(text)) })
+        Reply::read(self.open(method, path, body)?)
     }
 
     /// What is at `path`.

@@ -18,6 +18,9 @@ mod control_plane;
 mod crds;
 mod kubelet;
 mod process;
+mod relay;
+mod server;
+mod slow_post;
 mod tls;
 mod wait;
 
@@ -25,5 +28,8 @@ pub use api::{Api, Reply, collection_path, object_path};
 pub use control_plane::{ControlPlane, Options};
 pub use kubelet::{HANDS_OFF, NEVER_READY};
 pub use process::{Daemon, Output, available, free_port, leeway, run};
+pub use relay::Relay;
+pub use server::{Server, budget, creation, workload};
+pub use slow_post::SlowPost;
 pub use tls::Identity;
 pub use wait::{eventually, until};
