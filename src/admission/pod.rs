@@ -146,15 +146,16 @@ impl Admission<'_> {
         owners.sort_by(|a, b| a.key().cmp(&b.key()));
         owners.dedup_by(|a, b| a.key() == b.key());
         if owners.len() > MOST_OWNERS_BY_NAME {
-            let has_sets = owners.iter().any(|owner| owner.kind == Kind::ReplicaSet);
-            let kinds = owners.iter().map(|owner| owner.kind).chain(has_sets.then_some(Kind::Deployment));
+            let has_sets = owners.iter().any(|owner| owner.present_kind() == Kind::ReplicaSet);
+            let kinds = owners.iter().map(|owner| owner.present_kind()).chain(has_sets.then_some(Kind::Deployment));
             return self.fetcher.list(&kinds.filter(|kind| kind.is_workload()).collect::<Vec<_>>());
         }
         for owner in owners {
-            if let Fetched::Found(found) = self.fetcher.get(owner.kind, &owner.name)
-                && let Some(parent) = found.meta().controller().filter(|parent| parent.kind == Kind::Deployment)
+            if let Fetched::Found(found) = self.fetcher.get(owner.present_kind(), &owner.name)
+                && let Some(parent) =
+                    found.meta().controller().filter(|parent| parent.present_kind() == Kind::Deployment)
             {
-                self.fetcher.get(parent.kind, &parent.name);
+                self.fetcher.get(Kind::Deployment, &parent.name);
             }
         }
     }

@@ -13,11 +13,9 @@ pub(crate) enum Scale<'a> {
 }
 
 pub(crate) fn scale_of<'a>(namespace: &'a Namespace, budget: &Budget, owner: &Reference) -> Scale<'a> {
-    let find = |owner: &Reference| match owner.group() {
-        // Kubernetes' own controller still honours the group that these kinds had first.
-        "extensions" if !budget.is_kruise() => {
-            namespace.workload(&Reference { kind: Kind::in_group("apps", &owner.kind_name), ..owner.clone() })
-        }
+    let find = |owner: &Reference| match owner.present_kind() {
+        // Only Kubernetes' own controller honours the old group.
+        kind if kind != owner.kind && !budget.is_kruise() => namespace.workload(&Reference { kind, ..owner.clone() }),
         _ => namespace.workload(owner),
     };
     let subresource = namespace.shared().scale_subresource(owner);
@@ -32,14 +30,17 @@ pub(crate) fn scale_of<'a>(namespace: &'a Namespace, budget: &Budget, owner: &Re
         };
         return if lacks { Scale::Lacking } else { Scale::Missing };
     };
+    // Where Kubernetes asks the API server for a size, it asks in the version that the pod names, served or not.
+    let is_served = owner.api_version == workload.kind().api_version();
     match (workload.kind(), workload.meta.controller()) {
         (Kind::ReplicaSet, Some(parent)) if parent.kind_name == "Deployment" => {
             match find(parent).filter(|parent| parent.kind() == Kind::Deployment) {
                 Some(deployment) => Scale::Of(deployment),
-                None if budget.is_kruise() => Scale::Lacking,
+                None if budget.is_kruise() || !is_served => Scale::Lacking,
                 None => Scale::Of(workload),
             }
         }
+        (Kind::Deployment, _) if !budget.is_kruise() && !is_served => Scale::Lacking,
         (Kind::Custom, _) => match subresource {
             Some(scale) if scale.is_null() => Scale::Lacking,
             None if workload.stated_replicas().is_none() => Scale::Missing,

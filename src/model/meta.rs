@@ -113,6 +113,16 @@ impl Reference {
         group_of(&self.api_version).unwrap_or_default()
     }
 
+    /// Its kind, even if it names the group that ReplicaSets and Deployments had first.
+    pub fn present_kind(&self) -> Kind {
+        match (self.kind, self.kind_name.as_str()) {
+            (Kind::Irrelevant, name @ ("ReplicaSet" | "Deployment")) if self.group() == "extensions" => {
+                Kind::in_group("apps", name)
+            }
+            (kind, _) => kind,
+        }
+    }
+
     /// What tells objects of one namespace apart. The version does not.
     pub fn key(&self) -> (&str, Kind, &str, &str) {
         match self.kind {
