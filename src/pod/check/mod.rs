@@ -13,7 +13,7 @@ mod security;
 mod volume;
 
 use self::form::Form;
-use self::rule::Rule::{self, All, AnyOf, Each, EvenEmpty, Formed, Keys, Needed, OneOf, Unique, With};
+use self::rule::Rule::{self, All, AnyOf, Each, EvenEmpty, Formed, Keys, Needed, OneOf, ReportedAs, Unique, With};
 use self::rule::{DNS_LABEL, POSITIVE, QUALIFIED, SUBDOMAIN, Seen, indexed};
 use crate::field::{Faults, Field};
 use crate::validate::labels::check_labels;
@@ -44,7 +44,7 @@ static SPEC: Rule = Keys(&[
     ("readinessGates", Each(&Keys(&[("conditionType", Needed(&QUALIFIED))]))),
     ("resourceClaims", All(&[Each(&RESOURCE_CLAIM), Unique("name")])),
     ("overhead", With(resources::check_overhead)),
-    ("os", Keys(&[("name", Needed(&OneOf(&["linux", "windows"])))])),
+    ("os", All(&[Keys(&[("name", rule::SET)]), Keys(&[("name", ReportedAs("", &OneOf(&["linux", "windows"])))])])),
 ]);
 
 static RESOURCE_CLAIM: Rule = All(&[

@@ -98,8 +98,16 @@ fn check_name(name: &str, at: &Field, faults: &mut Faults) {
 }
 
 pub(super) fn check_claims(claims: &Value, declared: &HashSet<&str>, at: &Field, faults: &mut Faults) {
+    let mut taken: HashMap<&str, HashSet<&str>> = HashMap::default();
     for (index, claim) in indexed(claims) {
-        let name = claim.get("name").str();
+        let (name, request) = (claim.get("name").str(), claim.get("request").str());
+        // An entry without a request takes all of its claim.
+        let requests = taken.entry(name).or_default();
+        let overlaps = requests.contains("") || (request.is_empty() && !requests.is_empty());
+        if !requests.insert(request) || overlaps {
+            let hint = "name it once, or once for each `request`";
+            faults.add(&at.index(index), format!("the claim {} is used twice", quoted(name)), hint);
+        }
         if !declared.contains(name) {
             let message = format!("the pod has no resource claim named {}", quoted(name));
             faults.add(&at.index(index), message, "add it to `resourceClaims`");

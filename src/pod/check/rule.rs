@@ -36,6 +36,8 @@ pub(super) enum Rule {
     EvenEmpty(&'static Rule),
     /// For a key that the cluster reports under another name.
     ReportedAs(&'static str, &'static Rule),
+    /// For a choice whose own faults the cluster reports under another name, unlike its clashes with other choices.
+    Inside(&'static str, &'static Rule),
     /// A key that may not be set, and the remedy.
     Forbidden(&'static str),
     All(&'static [Rule]),
@@ -86,7 +88,9 @@ impl Rule {
                     .add(at, "none of the alternatives is set", format!("add {}", choices(keys.iter().copied())))
                     .rule("missing-field");
             }
-            Self::Needed(rule) | Self::EvenEmpty(rule) | Self::ReportedAs(_, rule) => rule.check(value, at, faults),
+            Self::Needed(rule) | Self::EvenEmpty(rule) | Self::ReportedAs(_, rule) | Self::Inside(_, rule) => {
+                rule.check(value, at, faults)
+            }
             Self::Forbidden(hint) => _ = faults.add(at, "this field may not be set here", hint),
             Self::All(rules) => rules.iter().for_each(|rule| rule.check(value, at, faults)),
             Self::With(check) => check(value, at, faults),
@@ -132,7 +136,8 @@ fn check_choice(table: Table, object: &Value, at: &Field, faults: &mut Faults) {
     let known = || set().filter_map(|(key, value)| Some((table.iter().position(|(name, _)| name == key)?, value)));
     let Some((first, value)) = known().min_by_key(|(position, _)| *position) else { return };
     let Some((chosen, rule)) = table.get(first) else { return };
-    rule.check(value, &at.key(chosen), faults);
+    let reported = if let Rule::Inside(name, _) = rule { name } else { chosen };
+    rule.check(value, &at.renamed(chosen, reported), faults);
     for (key, rule) in
         known().filter(|(position, _)| *position != first).filter_map(|(position, _)| table.get(position))
     {

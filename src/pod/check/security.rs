@@ -18,7 +18,7 @@ pub(super) static POD: Rule = Keys(&[
     ("seLinuxChangePolicy", EvenEmpty(&OneOf(&["Recursive", "MountOption"]))),
     ("sysctls", All(&[Each(&Keys(&[("name", Needed(&Formed(Form::Sysctl)))])), Unique("name")])),
     ("seccompProfile", SECCOMP),
-    ("appArmorProfile", PROFILE),
+    ("appArmorProfile", APP_ARMOR),
     ("windowsOptions", WINDOWS_OPTIONS),
 ]);
 
@@ -28,7 +28,7 @@ pub(super) static CONTAINER: Rule = All(&[
         ("runAsGroup", NATURAL),
         ("procMount", EvenEmpty(&OneOf(&["Default", "Unmasked"]))),
         ("seccompProfile", SECCOMP),
-        ("appArmorProfile", PROFILE),
+        ("appArmorProfile", APP_ARMOR),
         ("windowsOptions", WINDOWS_OPTIONS),
     ]),
     With(check_escalation),
@@ -39,7 +39,17 @@ static PROFILE: Rule = All(&[
     With(check_local_profile),
 ]);
 static SECCOMP: Rule = All(&[PROFILE, Keys(&[("localhostProfile", Formed(Form::RelativePath))])]);
-static WINDOWS_OPTIONS: Rule = Keys(&[("gmsaCredentialSpecName", EvenEmpty(&SUBDOMAIN))]);
+static APP_ARMOR: Rule = All(&[PROFILE, Keys(&[("localhostProfile", NOT_EMPTY)])]);
+static WINDOWS_OPTIONS: Rule = Keys(&[
+    ("gmsaCredentialSpecName", EvenEmpty(&SUBDOMAIN)),
+    ("gmsaCredentialSpec", NOT_EMPTY),
+    ("runAsUserName", NOT_EMPTY),
+]);
+const NOT_EMPTY: Rule = EvenEmpty(&With(|text, at, faults| {
+    if text.str().is_empty() {
+        faults.add(at, "this field may not be empty", "give it a value, or remove it");
+    }
+}));
 
 const NOT_ON_THIS_OS: Rule = Forbidden("remove it, or change `os.name`");
 static ON_LINUX: Rule = Keys(&[("windowsOptions", NOT_ON_THIS_OS)]);
@@ -111,6 +121,9 @@ pub(super) fn check_host_access(spec: &Value, at: &Field, faults: &mut Faults) {
             faults,
         );
     }
+    if !spec.get("hostNetwork").is_true() && has_host_process(spec) {
+        faults.add(&at.key("hostNetwork"), "a host process has no network of its own", "set `hostNetwork: true`");
+    }
     for (index, sysctl) in indexed(spec.get("securityContext").get("sysctls")) {
         let name = sysctl.get("name").str();
         if let Some(host) = namespace_flag(&name.replace('/', ".")).filter(|host| spec.get(host).is_true()) {
@@ -122,6 +135,13 @@ pub(super) fn check_host_access(spec: &Value, at: &Field, faults: &mut Faults) {
             );
         }
     }
+}
+
+/// Whether a container runs directly on its Windows node, by its own setting or else by the pod's.
+fn has_host_process(spec: &Value) -> bool {
+    const FLAG: &str = "securityContext.windowsOptions.hostProcess";
+    let mut containers = LISTS.iter().flat_map(|list| spec.get(list).items());
+    containers.any(|container| container.at(FLAG).present().unwrap_or(spec.at(FLAG)).is_true())
 }
 
 /// The field that makes a pod share this sysctl with its node.

@@ -6,12 +6,13 @@ use super::check_exclusive;
 use super::env::{check_field_ref, check_resource_ref};
 use super::form::Form;
 use super::rule::Rule::{
-    self, All, AnyOf, Anything, Choice, Each, EachUnindexed, EvenEmpty, Forbidden, Formed, Keys, Needed, OneOf,
+    self, All, AnyOf, Anything, Choice, Each, EachUnindexed, EvenEmpty, Forbidden, Formed, Inside, Keys, Needed, OneOf,
     ReportedAs, Unique, With, Within,
 };
 use super::rule::{DNS_LABEL, PULL_POLICY, SET, SUBDOMAIN, Seen, indexed, report_clash};
 use crate::field::{Faults, Field};
 use crate::quantity::Quantity;
+use crate::validate::labels::check_labels;
 use crate::validate::names::Name;
 use crate::value::Value;
 use crate::words::quoted;
@@ -24,7 +25,7 @@ static SOURCE: Rule = Choice(&[
     ("emptyDir", Keys(&[("sizeLimit", With(check_size_limit))])),
     ("hostPath", Keys(&[("path", Needed(&Formed(Form::Path))), ("type", HOST_PATH_TYPE)])),
     ("gitRepo", Keys(&[("repository", SET), ("directory", Formed(Form::RelativePath))])),
-    ("gcePersistentDisk", Keys(&[("pdName", SET), ("partition", BYTE)])),
+    ("gcePersistentDisk", Inside("persistentDisk", &Keys(&[("pdName", SET), ("partition", BYTE)]))),
     ("awsElasticBlockStore", Keys(&[("volumeID", SET), ("partition", BYTE)])),
     ("secret", Keys(&[("secretName", SET), ("defaultMode", MODE), ("items", KEY_FILES)])),
     ("nfs", Keys(&[("server", SET), ("path", Needed(&Formed(Form::AbsolutePath)))])),
@@ -50,9 +51,9 @@ static SOURCE: Rule = Choice(&[
     ("scaleIO", Keys(&[("gateway", SET), ("system", SET), ("volumeName", SET)])),
     (
         "csi",
-        Keys(&[
-            ("driver", Needed(&With(check_driver))),
-            ("nodePublishSecretRef", Keys(&[("name", Needed(&SUBDOMAIN))])),
+        All(&[
+            Keys(&[("driver", Needed(&With(check_driver))), ("nodePublishSecretRef", Keys(&[("name", SET)]))]),
+            Keys(&[("nodePublishSecretRef", ReportedAs("", &Keys(&[("name", SUBDOMAIN)])))]),
         ]),
     ),
     ("ephemeral", Keys(&[("volumeClaimTemplate", Needed(&With(check_claim_template)))])),
@@ -144,6 +145,7 @@ fn check_driver(driver: &Value, at: &Field, faults: &mut Faults) {
 }
 
 fn check_claim_template(template: &Value, at: &Field, faults: &mut Faults) {
+    check_labels(template.at("metadata.labels"), &at.key("metadata").key("labels"), faults);
     let at = at.key("spec");
     CLAIM.check(template.get("spec"), &at, faults);
     if Quantity::of(template.at("spec.resources.requests.storage")).is_none_or(|size| size.nanos <= 0) {
