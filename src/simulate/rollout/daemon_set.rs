@@ -69,6 +69,19 @@ impl Controller {
             *counter += 1;
         }
     }
+
+    /// Lingering pods are not replaced.
+    fn lingering_to_delete(&self) -> i64 {
+        if self.strategy.surge > 0 {
+            // They go as far as more nodes have a ready pod than should have one.
+            self.old.ready + self.surging.total() + self.new.ready + self.lingering.ready - self.nodes
+        } else if self.old.ready <= self.new.ready {
+            // They take their turn among the others, in no set order. The middle is assumed.
+            self.lingering.ready
+        } else {
+            0
+        }
+    }
 }
 
 impl play::Controller for Controller {
@@ -87,10 +100,7 @@ impl play::Controller for Controller {
                 self.new.starting +=
                     self.old.take_ready(Operation::Delete, self.strategy.unavailable - self.new.unready(), gate);
             }
-            // They take their turn among the others, in no set order, and are not replaced. The middle is assumed.
-            if self.old.ready <= self.new.ready {
-                self.lingering.take_ready(Operation::Delete, i64::MAX, gate);
-            }
+            self.lingering.take_ready(Operation::Delete, self.lingering_to_delete(), gate);
         }
         *self != before
     }

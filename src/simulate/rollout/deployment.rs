@@ -14,21 +14,23 @@ pub(super) struct Controller {
     /// The oldest first.
     old: Vec<Generation>,
     new: Generation,
+    /// A change of size comes before all else, and under `Recreate` it is never made to more than one ReplicaSet.
+    cannot_resize: bool,
 }
 
 impl Controller {
     pub fn new(start: &Start) -> Self {
         let mut sets = start.generations.clone();
-        if start.size != start.size_before || start.strategy.paused {
+        let active = || sets.iter().filter(|set| set.wanted > 0);
+        let is_resized = active().any(|set| set.noted_size.unwrap_or(start.size_before) != start.size);
+        let cannot_resize = is_resized && start.strategy.method == Method::Recreate && active().count() > 1;
+        if is_resized || start.strategy.paused {
             resize(&mut sets, start);
         }
-        let new = sets.iter().find(|set| set.is_new).copied().unwrap_or(Generation {
-            is_new: true,
-            wanted: 0,
-            pods: Pods::default(),
-        });
+        let new =
+            sets.iter().find(|set| set.is_new).copied().unwrap_or(Generation { is_new: true, ..Generation::default() });
         sets.retain(|set| !set.is_new && set.wanted + set.pods.total() > 0);
-        Self { size: start.size, strategy: start.strategy, old: sets, new }
+        Self { size: start.size, strategy: start.strategy, old: sets, new, cannot_resize }
     }
 
     fn old_pods(&self) -> Pods {
@@ -85,13 +87,14 @@ fn resize(sets: &mut [Generation], start: &Start) {
         [only] => only.wanted = start.size,
         [_, _, ..] if start.strategy.method == Method::Rolling => {
             let allowed = if start.size == 0 { 0 } else { start.size + start.strategy.surge };
-            let allowed_before = (start.size_before + start.workload.strategy(start.size_before).surge).max(1);
+            let likely_ceiling = start.size_before + start.workload.strategy(start.size_before).surge;
             let mut left = allowed - total;
             if left < 0 {
                 active.reverse();
             }
             active.sort_by_key(|set| -set.wanted);
             for set in &mut active {
+                let allowed_before = set.noted_ceiling.unwrap_or(likely_ceiling).max(1);
                 let share = (set.wanted as f64 * allowed as f64 / allowed_before as f64).round() as i64 - set.wanted;
                 let share = if allowed > total {
                     share.min(left)
@@ -121,7 +124,7 @@ impl play::Controller for Controller {
             pods.take_ready(Operation::Delete, left, gate);
         }
         match self.strategy {
-            Strategy { paused: true, .. } => {}
+            Strategy { paused, .. } if paused || self.cannot_resize => {}
             Strategy { method: Method::Recreate, .. } => self.recreate(),
             _ => self.roll(),
         }
@@ -138,5 +141,10 @@ impl play::Controller for Controller {
 
     fn desired(&self) -> i64 {
         self.size
+    }
+
+    fn deadlock(&self) -> Option<String> {
+        let why = "with `Recreate` it cannot change size while several ReplicaSets have pods, and it tries that first";
+        self.cannot_resize.then(|| why.to_owned())
     }
 }

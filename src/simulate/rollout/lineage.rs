@@ -79,6 +79,7 @@ impl<'a> Lineage<'a> {
                     is_new: self.is_unchanged(),
                     wanted: size_before,
                     pods: Pods { ready: size_before, ..Pods::default() },
+                    ..Generation::default()
                 }],
             ),
         };
@@ -120,7 +121,7 @@ impl<'a> Lineage<'a> {
         let generation = |is_new, wanted: Option<i64>, members: &mut dyn Iterator<Item = &Pod>| {
             let mut pods = Pods::default();
             members.for_each(|pod| pods.add(pod, is_new));
-            Generation { is_new, wanted: wanted.unwrap_or(pods.total()), pods }
+            Generation { is_new, wanted: wanted.unwrap_or(pods.total()), pods, ..Generation::default() }
         };
         if live.kind() != Kind::Deployment {
             let mut known = HashMap::default();
@@ -150,7 +151,12 @@ impl<'a> Lineage<'a> {
         let generations = sets.into_iter().map(|set| {
             let is_new = !found_new && self.is_applied(&template_of_set(set));
             found_new |= is_new;
-            generation(is_new, Some(set.replicas()), &mut active(set))
+            let noted = |key| set.meta.annotation(key)?.parse::<i32>().ok().map(i64::from);
+            Generation {
+                noted_size: noted("deployment.kubernetes.io/desired-replicas"),
+                noted_ceiling: noted("deployment.kubernetes.io/max-replicas"),
+                ..generation(is_new, Some(set.replicas()), &mut active(set))
+            }
         });
         (Vec::new(), generations.collect())
     }

@@ -160,9 +160,9 @@ pub(crate) fn rehearse(workload: &Workload, size: i64, pod: &Pod, sum: Sum, gate
         in_place: strategy.in_place != InPlace::Never,
         settled_on_applied: false,
         generations: vec![play::Generation {
-            is_new: false,
             wanted: size,
             pods: Pods { ready: size, ..Pods::default() },
+            ..Default::default()
         }],
         given: Vec::new(),
         earlier: Some(workload),

@@ -74,12 +74,16 @@ impl std::iter::Sum for Pods {
 }
 
 /// The pods of one ReplicaSet, or of old or new templates alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Generation {
     pub is_new: bool,
     /// How many pods it should have.
     pub wanted: i64,
     pub pods: Pods,
+    /// The size that a Deployment had when it last scaled this ReplicaSet, if it noted that there.
+    pub noted_size: Option<i64>,
+    /// Likewise, that size with its surge.
+    pub noted_ceiling: Option<i64>,
 }
 
 /// What a controller finds when the change arrives.
@@ -170,6 +174,11 @@ pub(super) trait Controller {
     /// How many pods there should be in the end.
     fn desired(&self) -> i64;
 
+    /// Why it has stopped for good, if that has nothing to do with its pods.
+    fn deadlock(&self) -> Option<String> {
+        None
+    }
+
     /// The unready old pods that it waits for but will never replace.
     fn blocked_by(&self) -> Vec<Text> {
         Vec::new()
@@ -203,7 +212,9 @@ pub(super) fn play(mut controller: impl Controller, start: &Start, mut gate: Gat
         }
     }
     let (desired, delete_by_hand) = (controller.desired(), controller.blocked_by());
-    let ending = ending(start, waves.last()?, desired, &gate, &delete_by_hand);
+    let last = waves.last()?;
+    let ending =
+        controller.deadlock().map_or_else(|| ending(start, last, desired, &gate, &delete_by_hand), Ending::Stuck);
     Some(Played { desired, waves, ending, refused: gate.refused, delete_by_hand })
 }
 
