@@ -85,11 +85,18 @@ impl ControlPlane {
             cluster.api.create(&json!({"apiVersion": "v1", "kind": "Node", "metadata": metadata, "status": status}))?;
         }
         if !options.controllers.is_empty() {
-            let mut command = controller_manager(cluster.folder(), options.controllers);
-            cluster.controller_manager = Some(Daemon::start(&mut command, &cluster.folder().join("controllers.log"))?);
+            cluster.start_controllers(options.controllers)?;
         }
         cluster.kubelet = options.kubelet.then(|| Kubelet::spawn(cluster.api.clone()));
         Ok(Some(cluster))
+    }
+
+    /// Runs these controllers from now on, in place of any others. They see all that exists before they act.
+    pub fn start_controllers(&mut self, controllers: &[&str]) -> Result<()> {
+        self.controller_manager = None;
+        let mut command = controller_manager(self.folder(), controllers);
+        self.controller_manager = Some(Daemon::start(&mut command, &self.folder().join("controllers.log"))?);
+        Ok(())
     }
 
     /// A client that may do everything.
@@ -200,6 +207,8 @@ fn api_server(home: &Path, etcd_url: &str, port: u16, identity: &Identity) -> Co
     let mut command = Command::new("kube-apiserver");
     command
         .current_dir(home)
+        // It spends much of its time collecting garbage otherwise.
+        .env("GOGC", "300")
         .args([format!("--etcd-servers={etcd_url}"), format!("--secure-port={port}")])
         .args(["--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none"])
         .args([format!("--tls-cert-file={certificate}"), format!("--tls-private-key-file={key}")])
@@ -208,7 +217,7 @@ fn api_server(home: &Path, etcd_url: &str, port: u16, identity: &Identity) -> Co
             format!("--service-account-signing-key-file={key}"),
         ])
         .args(["--service-account-issuer=leeway", "--service-cluster-ip-range=10.96.0.0/24"])
-        .args(["--token-auth-file=tokens.csv", "--authorization-mode=RBAC"])
+        .args(["--token-auth-file=tokens.csv", "--authorization-mode=RBAC", "--allow-privileged=true"])
         // No controller runs that makes service accounts, or lifts the taint from a new node.
         .arg("--disable-admission-plugins=ServiceAccount,TaintNodesByCondition");
     command
