@@ -47,7 +47,7 @@ fn unrelated() -> Value {
 }
 
 fn owned_by(object: Value, api_version: &str, kind: &str, name: &str) -> Value {
-    let owners = format!("[{{apiVersion: {api_version}, kind: {kind}, name: {name}, controller: true}}]");
+    let owners = format!("[{{apiVersion: {api_version}, kind: {kind}, name: {name}, uid: {name}, controller: true}}]");
     with(object, "metadata.ownerReferences", &owners)
 }
 

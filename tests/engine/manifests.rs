@@ -75,7 +75,9 @@ pub fn node(name: &str, zone: &str) -> String {
 }
 
 pub fn owned_by(api_version: &str, kind: &str, name: &str) -> String {
-    format!("ownerReferences: [{{apiVersion: {api_version}, kind: {kind}, name: {name}, controller: true}}]")
+    format!(
+        "ownerReferences: [{{apiVersion: {api_version}, kind: {kind}, name: {name}, uid: {name}, controller: true}}]"
+    )
 }
 
 pub const READY: &str = "phase: Running, conditions: [{type: Ready, status: 'True'}]";
