@@ -10,7 +10,7 @@ use crate::value::{Text, Value};
 use crate::{pod, spread};
 
 /// Stands for a label value that only a cluster can know.
-const UNKNOWN: &str = "*";
+pub(crate) const UNKNOWN: &str = "*";
 const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
 const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
 

@@ -3,14 +3,14 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::field::{Fault, Place};
+use crate::field::{Fault, Place, Step};
 use crate::fix::{self, Edit, Remedy};
 use crate::model::{Cluster, Kind, Object};
 use crate::report::{Finding, Gaps, Locator, NotChecked, Severity};
 use crate::rules::{Found, Scope};
 use crate::settings::Settings;
 use crate::validate::{Context, Validator};
-use crate::words::printable;
+use crate::words::{nearest, printable};
 
 /// What a check found.
 #[derive(Clone, Debug, Serialize)]
@@ -50,6 +50,9 @@ pub fn check(cluster: &Cluster, settings: &Settings, now: Timestamp) -> Check {
             for found in if is_sound { scope.hazards(&object, &mut checker.gaps) } else { Vec::new() } {
                 checker.add_hazard(found, &object, &scope);
             }
+        }
+        for template in namespace.workloads.iter().filter(|object| object.meta.id.group() == "template.openshift.io") {
+            checker.gaps.add("template-objects", "an OpenShift Template needs `oc process` first", &template.meta);
         }
         let first = cluster.replaced.partition_point(|(earlier, _)| earlier.namespace() < namespace.name.as_str());
         let replaced =
@@ -137,10 +140,15 @@ impl Checker {
     }
 }
 
+/// Further off, a key may mean something else: `maxAvailable` is as near to one limit as to the other.
+fn is_slip_for(key: &str, at: &Place) -> bool {
+    matches!(at.steps.last(), Some(Step::Key(written)) if nearest(written, [key]).is_some_and(|(_, edits)| edits <= 1))
+}
+
 fn remedy(fault: &Fault, object: &Object) -> Option<Remedy> {
     let at = fault.place.clone();
     let (title, edit) = match (fault.rule, fault.meant, &object.0) {
-        ("unknown-field", Some(key), _) => {
+        ("unknown-field", Some(key), _) if is_slip_for(key, &at) => {
             (format!("write `{key}`"), Edit::Replace { at, key: key.into(), value: Default::default() })
         }
         // The meaning of an empty selector changed with the version.

@@ -142,11 +142,7 @@ pub fn laid_over(mut stored: Input, files: Input) -> Input {
 
 pub fn ensure_whole(problems: &[leeway::Finding]) -> Result<()> {
     render::complain_of(problems);
-    ensure!(
-        problems.is_empty(),
-        "{} could not be read, so no answer can be trusted",
-        leeway::words::count(problems.len(), "document")
-    );
+    ensure!(problems.is_empty(), "part of the input could not be understood, so no answer can be trusted");
     Ok(())
 }
 

@@ -18,6 +18,7 @@ pub fn reader(bytes: &[u8]) {
     assert!(check.findings.iter().all(|finding| !(finding.message.clone() + &finding.hint).contains(char::is_control)));
 
     if let Ok(text) = str::from_utf8(bytes) {
+        leeway::without_secrets(text);
         let (fixed, _) = leeway::apply_fixes(text, check.findings.iter().filter_map(|finding| finding.fix.as_ref()));
         let fixed = Input::from_text(File::named("fuzz"), &fixed);
         assert_eq!((fixed.read, fixed.problems.len()), (read, problems));
@@ -55,13 +56,17 @@ pub fn simulations(bytes: &[u8]) {
     let (cluster, settings, flag) = (cluster(objects), Settings::default(), bytes.len().is_multiple_of(2));
     let _ = leeway::rollout(&cluster, &Input::from_text(File::named("change"), change), flag, &settings, NOW);
     let named = Nodes::Named(leeway::node_names(&cluster).into_iter().map(str::to_owned).collect());
-    for drain in [Nodes::All, named].iter().filter_map(|nodes| leeway::drain(&cluster, nodes, flag, &settings, NOW).ok()) {
+    for drain in
+        [Nodes::All, named].iter().filter_map(|nodes| leeway::drain(&cluster, nodes, flag, &settings, NOW).ok())
+    {
         assert_eq!(drain.completes, drain.causes.is_empty());
     }
     for target in leeway::targets(&cluster) {
         let _ = leeway::undo(&cluster, &target, 0, &settings, NOW);
     }
-    leeway::budget_details(&cluster, &settings, NOW, &[], 2);
+    for budget in leeway::budgets(&cluster, NOW).budgets.iter().take(2) {
+        leeway::budget_detail(&cluster, &budget.object, &[], &settings, NOW);
+    }
     leeway::spreads(&cluster, None);
     leeway::status(&cluster);
 }

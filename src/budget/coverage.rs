@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::owners::stated_size;
 use super::{Scale, Sum, scale_of, selected};
-use crate::model::{Budget, Kind, Namespace, Pod, Sizes, Workload};
+use crate::model::{Budget, Kind, Member, Namespace, Pod, Sizes, Workload};
 use crate::search;
 
 pub(crate) struct Coverage<'a> {
@@ -49,37 +49,61 @@ impl Source<'_> {
     }
 }
 
+fn sizes(namespace: &Namespace, workload: &Workload) -> Sizes {
+    match workload.kind() {
+        Kind::DaemonSet => Sizes::fixed(namespace.resting_size(workload)),
+        // A Job that has finished, or a CronJob between runs, adds no healthy pod.
+        Kind::Job | Kind::CronJob if namespace.is_live => Sizes::fixed(
+            namespace.pods_of(workload, &namespace.given).iter().filter(|(_, pod)| pod.is_active()).count() as i64,
+        ),
+        _ => namespace.sizes(workload),
+    }
+}
+
 impl<'a> Coverage<'a> {
     pub fn new(namespace: &'a Namespace, budget: &'a Budget) -> Self {
-        let population = namespace.assumed();
-        let pods = selected(namespace, budget, population);
-        let is_selected = |position: usize| pods.binary_search_by_key(&position, |(position, _)| *position).is_ok();
-        let mut seen = HashSet::default();
         let mut coverage = Self { namespace, budget, sources: Vec::new(), other_total: 0 };
+        let mut seen = HashSet::default();
+        let mut pods = selected(namespace, budget, namespace.assumed());
+        // Some labels, such as a database's role, are on live pods alone. Each such pod is then a source by itself.
+        let is_by_template = !(pods.is_empty() && namespace.is_live);
+        if !is_by_template {
+            pods = selected(namespace, budget, &namespace.given);
+        }
         for (_, pod) in &pods {
-            let (owner, workload) = (pod.meta.controller(), namespace.workload_of(pod));
-            let scale = owner.map(|owner| scale_of(namespace, budget, owner));
+            let scale = pod.meta.controller().map(|owner| scale_of(namespace, budget, owner));
+            let owner =
+                if let Some(Scale::Of(workload)) = scale { Some(&workload.meta.id) } else { pod.meta.controller() };
             let is_first = owner.is_some_and(|owner| seen.insert(owner.key()));
-            let siblings = owner.filter(|_| is_first).into_iter().flat_map(|owner| population.owned_by(owner));
-            let (sizes, partial) = match workload {
+            let mut source = Source {
+                pod,
+                workload: None,
+                sizes: Sizes::fixed(if pod.is_active() { pod.count } else { 0 }),
+                scale,
+                partial: false,
+            };
+            match namespace.workload_of(pod).filter(|_| is_by_template) {
                 Some(_) if !is_first => continue,
-                Some(set) if set.kind() == Kind::DaemonSet => (Sizes::fixed(namespace.resting_size(set)), false),
-                Some(workload) => (
-                    namespace.sizes(workload),
-                    budget.target.is_none() && !siblings.map(|(position, _)| position).all(is_selected),
-                ),
-                None if pod.count == 0 && owner.is_none() => continue,
+                Some(workload) => {
+                    let is_selected =
+                        |(position, _): Member| pods.binary_search_by_key(&position, |(position, _)| *position).is_ok();
+                    source.partial =
+                        budget.target.is_none() && !namespace.assumed().owned_by(&workload.meta.id).all(is_selected);
+                    (source.workload, source.sizes) = (Some(workload), sizes(namespace, workload));
+                }
+                None if source.sizes.floor == 0 && owner.is_none() => continue,
                 None => {
-                    coverage.other_total += match scale {
-                        Some(Scale::Of(owner)) if is_first => stated_size(namespace, owner),
-                        Some(Scale::Missing) => siblings.map(|(_, sibling)| sibling.count).sum(),
+                    coverage.other_total += match (scale, owner.filter(|_| is_first)) {
+                        (Some(Scale::Of(workload)), Some(_)) => stated_size(namespace, workload),
+                        (Some(Scale::Missing), Some(owner)) => {
+                            namespace.assumed().owned_by(owner).map(|(_, sibling)| sibling.count).sum()
+                        }
                         _ => 0,
                     };
-                    (Sizes::fixed(pod.count), false)
                 }
-            };
+            }
             coverage.other_total -= i64::from(is_first && budget.is_kruise() && matches!(scale, Some(Scale::Lacking)));
-            coverage.sources.push(Source { pod, workload, sizes, scale, partial });
+            coverage.sources.push(source);
         }
         coverage
     }
@@ -128,6 +152,7 @@ impl<'a> Coverage<'a> {
         let unselected = (at_present.total - at_present.healthy).max(0);
         let limit = match unselected {
             0 => "set `maxUnavailable: 1`".to_owned(),
+            _ if at_present.healthy <= 1 => "select all of the workload's pods".to_owned(),
             _ => format!("set `minAvailable: {}`, as only some pods are selected", (at_present.healthy - 1).max(0)),
         };
         match self.first_with_room().filter(|sum| sum.healthy > at_present.healthy) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use verify::offer;
 
-use crate::field::Place;
+use crate::field::{Place, Step};
 use crate::model::Meta;
 use crate::read::Position;
 use crate::value::{Text, Value};
@@ -38,6 +38,22 @@ pub(crate) enum Edit {
     Remove {
         at: Place,
     },
+}
+
+impl Edit {
+    fn steps(&self) -> &[Step] {
+        let (Self::Set { at, .. } | Self::Replace { at, .. } | Self::Append { at, .. } | Self::Remove { at }) = self;
+        &at.steps
+    }
+
+    /// The paths at which it may change the object.
+    fn places(&self) -> impl Iterator<Item = Vec<Step>> {
+        let renamed = match (self, self.steps().split_last()) {
+            (Self::Replace { key, .. }, Some((_, parent))) => Some([parent, &[Step::Key(key.clone())]].concat()),
+            _ => None,
+        };
+        std::iter::once(self.steps().to_vec()).chain(renamed)
+    }
 }
 
 impl Remedy {

@@ -37,12 +37,11 @@ pub(super) struct Editor<'a> {
 
 impl Editor<'_> {
     pub fn splices(&self, edit: &Edit) -> Result<Vec<Splice>, Obstacle> {
-        let (Edit::Set { at, .. } | Edit::Replace { at, .. } | Edit::Append { at, .. } | Edit::Remove { at }) = edit;
-        let spot = self.outline.find(self.within.iter().chain(&at.steps)).ok_or(Obstacle::Form)?;
+        let spot = self.outline.find(self.within.iter().chain(edit.steps())).ok_or(Obstacle::Form)?;
         if spot.shared {
             return Err(Obstacle::Shared);
         }
-        let missing = at.steps.get(spot.depth.saturating_sub(self.within.len())..).unwrap_or_default();
+        let missing = edit.steps().get(spot.depth.saturating_sub(self.within.len())..).unwrap_or_default();
         let splices = match (edit, missing) {
             (Edit::Set { value, .. }, []) => self.scalar(spot.value, value).map(|splice| vec![splice]),
             (Edit::Set { value, .. }, _) => self.add(spot.value, missing, value.clone()),

@@ -1,12 +1,13 @@
 //! Tries a remedy on the object's own text, and runs the checks again on what that reads as.
 
 use super::text::{Editor, Obstacle, spliced};
-use super::{Fix, Remedy, TextEdit};
+use super::{Edit, Fix, Remedy, TextEdit};
+use crate::field::Step;
 use crate::model::{Cluster, Extent, Kind, Object};
 use crate::report::{Finding, Gaps, Locator, Severity};
 use crate::rules::Scope;
 use crate::validate::{Context, Validator};
-use crate::value::Text;
+use crate::value::{Text, Value};
 
 /// Each try reads the whole document again, which for a long `List` would add up.
 const LONGEST_DOCUMENT: usize = 256 << 10;
@@ -50,6 +51,14 @@ fn attempt(Remedy { title, object, edits }: &Remedy, locator: &mut Locator) -> O
     splices.sort_by_key(|(range, _)| range.start);
 
     let value = origin.read_from(&spliced(&outline.text, &splices))?;
+    let places: Vec<_> = edits.iter().flat_map(Edit::places).collect();
+    if !differs_only_at(
+        &origin.read_from(&outline.text)?,
+        &value,
+        &places.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+    ) {
+        return None;
+    }
     let edited = Object::new(object.kind(), &value, &object.namespace, Some(origin.clone()), Extent::Whole)?;
     let position = |offset| origin.start.offset_by(outline.position(offset));
     let edits = splices.into_iter().map(|(range, text)| TextEdit {
@@ -58,6 +67,25 @@ fn attempt(Remedy { title, object, edits }: &Remedy, locator: &mut Locator) -> O
         text,
     });
     Some(Ok((Fix { title: title.clone(), file: origin.file.clone(), edits: edits.collect() }, edited)))
+}
+
+/// Text that is added after a block scalar, for one, can change that scalar's last line ends.
+fn differs_only_at(before: &Value, after: &Value, paths: &[&[Step]]) -> bool {
+    let agree = |step: Step, before: &Value, after: &Value| {
+        let beneath: Vec<_> = paths.iter().filter_map(|path| path.strip_prefix(std::slice::from_ref(&step))).collect();
+        differs_only_at(before, after, &beneath)
+    };
+    let (old, new) = (before.items(), after.items());
+    match paths {
+        [] => before == after,
+        _ if paths.contains(&&[][..]) => true,
+        _ => {
+            let mut keys = before.entries().iter().chain(after.entries()).map(|(key, _)| key);
+            keys.all(|key| agree(Step::Key(key.clone()), before.get(key), after.get(key)))
+                && old.len() == new.len()
+                && old.iter().zip(new).enumerate().all(|(index, (old, new))| agree(Step::Index(index), old, new))
+        }
+    }
 }
 
 /// Mending a fault may uncover the hazards of what was meant all along, so for a fault only faults count.

@@ -185,8 +185,7 @@ impl Namespace {
             Some(workload) => self.parent(workload).or(Some(workload)).filter(|top| top.kind().is_workload()),
             // Snapshots often leave ReplicaSets out, but their names lead to their Deployments.
             None if controller.kind == Kind::ReplicaSet => {
-                let name =
-                    controller.name.strip_suffix(pod.meta.labels.get("pod-template-hash")?)?.strip_suffix('-')?;
+                let (name, _hash) = controller.name.rsplit_once('-')?;
                 self.workloads_named(name).iter().find(|workload| workload.kind() == Kind::Deployment)
             }
             None => None,

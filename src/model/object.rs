@@ -30,7 +30,8 @@ pub(crate) struct Record {
 impl Record {
     /// Whether the scheduler could put a pod with this spec on this Node.
     pub fn fits(&self, spec: &Value) -> bool {
-        crate::pod::fits(spec, self.meta.name(), &self.meta.labels.0, self.object.at("spec.taints"))
+        !self.object.at("spec.unschedulable").is_true()
+            && crate::pod::fits(spec, self.meta.name(), &self.meta.labels.0, self.object.at("spec.taints"))
     }
 
     /// A ControllerRevision with its data.

@@ -123,14 +123,18 @@ impl Workload {
         self.job_or(&self.spec).get("completions").int().map_or(size, |completions| size.min(completions.max(0)))
     }
 
-    /// Whether a custom resource looks as if an operator made pods for it.
+    /// Whether it may have pods that cannot be told from it, as an operator's resource or a Kustomize patch may.
     pub fn may_make_pods(&self) -> bool {
         fn sizes_something(value: &Value) -> bool {
             let is_sign = |key: &str| matches!(key, "replicas" | "instances" | "containers");
             value.entries().iter().any(|(key, inner)| is_sign(key) || sizes_something(inner))
                 || value.items().iter().any(sizes_something)
         }
-        self.kind() == Kind::Custom && sizes_something(&self.spec)
+        if self.kind() == Kind::Custom {
+            sizes_something(&self.spec)
+        } else {
+            self.template_labels().0.is_null() && !self.spec.has("selector")
+        }
     }
 
     /// Whether a StatefulSet waits for each pod before it turns to the next.
@@ -180,6 +184,8 @@ pub(crate) struct Autoscaler {
     pub meta: Meta,
     pub target: Reference,
     pub sizes: Sizes,
+    /// Whether its bounds are numbers, and not placeholders.
+    pub is_readable: bool,
 }
 
 /// The sizes between which a workload moves.
@@ -201,21 +207,19 @@ impl Autoscaler {
     pub fn new(meta: Meta, object: &Value) -> Self {
         let spec = object.get("spec");
         let mut target = spec.get("scaleTargetRef").clone();
-        let (floor, ceiling) = if meta.kind() == Kind::ScaledObject {
+        let (floor, ceiling, default_ceiling) = if meta.kind() == Kind::ScaledObject {
             if !target.has("kind") {
                 *target.entry("kind") = "Deployment".into();
             }
-            (size(spec.get("minReplicaCount")), size(spec.get("maxReplicaCount")).or(Some(100)))
+            (spec.get("minReplicaCount"), spec.get("maxReplicaCount"), 100)
         } else {
-            (size(spec.get("minReplicas")), size(spec.get("maxReplicas")))
+            (spec.get("minReplicas"), spec.get("maxReplicas"), 0)
         };
+        let is_readable = [floor, ceiling].iter().all(|bound| bound.is_null() || size(bound).is_some());
         // At zero there is nothing to protect, so the smallest size that matters is one.
-        let floor = floor.unwrap_or(1).max(1);
-        Self {
-            meta,
-            target: Reference::new(&target),
-            sizes: Sizes { floor, ceiling: ceiling.unwrap_or(floor).max(floor) },
-        }
+        let floor = size(floor).unwrap_or(1).max(1);
+        let sizes = Sizes { floor, ceiling: size(ceiling).unwrap_or(default_ceiling).max(floor) };
+        Self { meta, target: Reference::new(&target), sizes, is_readable }
     }
 
     /// The key under `spec` that sets its floor.

@@ -201,9 +201,10 @@ impl Document<'_> {
 }
 
 pub(super) fn holds_secret(value: &Value) -> bool {
-    let is_secret = || {
-        let kind = value.get("kind").str();
-        kind == "Secret" || (Kind::named(kind).is_none() && (value.has("data") || value.has("stringData")))
-    };
+    // Where a `---` is missing, one mapping has the keys of several objects.
+    let mut kinds = value.entries().iter().filter(|(key, _)| key == "kind").map(|(_, kind)| kind.str());
+    let has_data = || value.has("data") || value.has("stringData");
+    let mut is_secret =
+        || kinds.any(|kind| kind == "Secret") || (Kind::named(value.get("kind").str()).is_none() && has_data());
     is_secret() || value.items().iter().chain(value.get("items").items()).any(holds_secret)
 }

@@ -18,7 +18,15 @@ pub(super) fn recognise(document: &Value) -> Header {
     if api_version.is_empty() || name.is_empty() {
         return incomplete(document, if name.is_empty() { "kind" } else { "apiVersion" });
     }
-    let kind = Kind::of(api_version, name);
+    if document.entries().iter().filter(|(key, _)| key == "kind").count() > 1 {
+        let (message, hint) = ("this document has more than one `kind`", "put a line of `---` between objects");
+        return Header::Faulty(Fault { rule: "duplicate-key", ..fault("kind", message.to_owned(), hint.to_owned()) });
+    }
+    let kind = match Kind::of(api_version, name) {
+        // A workload in a group that has gone, such as `extensions`, still says which pods were meant.
+        Kind::Irrelevant => Kind::named(name).filter(|kind| kind.is_workload()).unwrap_or(Kind::Irrelevant),
+        kind => kind,
+    };
     if !matches!(kind, Kind::Custom | Kind::Irrelevant) {
         return Header::Known(kind);
     }
@@ -48,6 +56,10 @@ fn incomplete(document: &Value, missing: &str) -> Header {
     }
 }
 
+fn fault(key: &str, message: String, hint: String) -> Fault {
+    Fault { rule: "unknown-kind", place: Place::dotted(key), message, hint, meant: None }
+}
+
 fn faulty(key: &str, message: String, hint: String) -> Header {
-    Header::Faulty(Fault { rule: "unknown-kind", place: Place::dotted(key), message, hint, meant: None })
+    Header::Faulty(fault(key, message, hint))
 }

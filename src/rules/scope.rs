@@ -11,6 +11,7 @@ use crate::model::{Budget, Cluster, Index, Kind, Meta, Namespace, Object, Pod, P
 use crate::report::{Gaps, Severity};
 use crate::settings::Settings;
 use crate::unread::Unread;
+use crate::words::misspelt;
 
 const IGNORE_ANNOTATION: &str = "leeway/ignore";
 
@@ -47,13 +48,12 @@ impl Found {
 
     /// Its hint, which also says so if the annotation names the rule in vain.
     pub fn hint(&self, meta: &Meta) -> String {
-        match meta.annotation(IGNORE_ANNOTATION).filter(|text| text.contains(self.rule.id) && !self.is_ignored_by(meta))
-        {
-            Some(_) => format!(
-                "{}; to silence this, `{IGNORE_ANNOTATION}` must read `{}: REASON`",
-                self.hazard.hint, self.rule.id
-            ),
-            None => self.hazard.hint.clone(),
+        let mut words = meta.annotation(IGNORE_ANNOTATION).unwrap_or_default().split([' ', '\n', ';', ':', ',']);
+        let is_meant = |word| misspelt(word, ALL.map(|rule| rule.id)) == Some(self.rule.id);
+        if words.any(is_meant) && !self.is_ignored_by(meta) {
+            format!("{}; to silence this, `{IGNORE_ANNOTATION}` must read `{}: REASON`", self.hazard.hint, self.rule.id)
+        } else {
+            self.hazard.hint.clone()
         }
     }
 }

@@ -5,7 +5,7 @@ mod placement;
 mod report;
 
 pub(crate) use inject::{Breakage, breakage, injected, labels_in, patches_labels};
-pub(crate) use placement::{filter_passes, split, subset_of_ordinal};
+pub(crate) use placement::{filter_is_undecided, filter_passes, split, subset_of_ordinal};
 pub use report::{SplitAtSize, SpreadReport, Spreads, SubsetReport, spread, spreads};
 
 use crate::model::{Kind, Reference};

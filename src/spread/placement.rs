@@ -47,6 +47,15 @@ pub(crate) fn filter_passes(spread: &Spread, workload: &Workload) -> bool {
         .is_none_or(|selector| selector.is_some_and(|selector| selector.matches(&assumed::labels_of(workload))))
 }
 
+/// Whether a filter selects by a label whose value only a cluster knows, such as a pod's index.
+pub(crate) fn filter_is_undecided(spread: &Spread, workload: &Workload) -> bool {
+    let Some(Some(selector)) = spread.filter() else { return false };
+    let labels = assumed::labels_of(workload);
+    let mut unmet = selector.0.iter().filter(|wanted| !wanted.holds(&labels)).peekable();
+    unmet.peek().is_some()
+        && unmet.all(|wanted| !wanted.values.is_empty() && labels.get(&wanted.key) == Some(assumed::UNKNOWN))
+}
+
 pub(crate) fn subset_of_ordinal(spread: &Spread, ordinal: i64) -> Option<usize> {
     ordinal_bands(spread).position(|band| band.contains(&ordinal))
 }

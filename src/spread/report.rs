@@ -3,8 +3,13 @@
 use serde::Serialize;
 
 use super::placement::Split;
+<<<<<<< HEAD
 use super::{filter_passes, injected, split};
 use crate::model::{Cluster, Kind, Namespace, Sizes, Spread, Subset, Workload};
+=======
+use super::{filter_is_undecided, filter_passes, injected, split};
+use crate::model::{Cluster, Namespace, Sizes, Spread, Subset, Workload};
+>>>>>>> 5db020f (Mend false alarms, missed hazards and edits that went too far)
 use crate::pod;
 use crate::report::{DiffLine, NotChecked, ObjectName, diff};
 use crate::unread::Unread;
@@ -104,8 +109,11 @@ fn report(namespace: &Namespace, spread: &Spread, replicas: Option<u32>) -> Spre
     let size = |workload: &Workload| replicas.unwrap_or_else(|| namespace.resting_size(workload));
     let (Split { subsets, unassigned }, note) = match target {
         Some(workload) => {
-            let note = (!filter_passes(spread, workload))
-                .then(|| format!("its `targetFilter` selects no pod of {}", spread.target));
+            let note = (!filter_passes(spread, workload)).then(|| match filter_is_undecided(spread, workload) {
+                true => "its `targetFilter` selects by a label that only a cluster knows, so no pod is placed here"
+                    .to_owned(),
+                false => format!("its `targetFilter` selects no pod of {}", spread.target),
+            });
             (split(namespace, spread, workload, size(workload)), note)
         }
         None => {

@@ -61,6 +61,11 @@ fn the_field_is_the_clusters_and_the_position_is_the_real_keys() {
 }
 
 #[test]
+fn objects_without_a_marker_between_them_are_not_taken_for_the_last() {
+    assert_eq!(fired(&(BUDGET.to_owned() + &web(1).replace("---\n", ""))), ["duplicate-key"]);
+}
+
+#[test]
 fn a_stored_object_may_have_keys_that_are_newer_than_ours() {
     assert_eq!(
         fired(&BUDGET.replace("name: web", "name: web\n  uid: u").replace("spec:", "spec:\n  newer: 1")),

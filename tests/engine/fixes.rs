@@ -103,6 +103,19 @@ fn an_edit_that_would_bring_another_finding_is_not_offered() {
 }
 
 #[test]
+fn no_edit_guesses_at_a_meaning_or_changes_another_value() {
+    let ambiguous = web(3) + &budget("maxAvailable: 2");
+    let deadlock = leeway::rules::find("rollout-surge-deadlock").unwrap().bad;
+    for text in [
+        ambiguous,
+        format!("{deadlock}      hostname: |+\n        a\n\n"),
+        format!("{deadlock}      hostname: |\n        a"),
+    ] {
+        assert_eq!((fired(&text).len(), fixed(&text)), (1, text));
+    }
+}
+
+#[test]
 fn two_fixes_do_not_add_up_to_a_new_finding() {
     let other =
         workload("Deployment", "api", "replicas: 3") + &budget_of("api", "matchLabels: {app: api}", "minAvailable: 3");

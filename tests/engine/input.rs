@@ -36,6 +36,7 @@ fn every_form_gives_the_clean_files_result() {
         ("an indented document", clean.replace('\n', "\n  ").replace("  ---", "---")),
         ("a whole float", clean.replace("minAvailable: 3", "minAvailable: 3.0")),
         ("a size in quotes", clean.replace("replicas: 3", "replicas: '3'")),
+        ("a group that has gone", clean.replace("apps/v1", "extensions/v1beta1")),
         ("an octal", clean.replace("minAvailable: 3", "minAvailable: 03")),
         (
             "an alias",
@@ -163,6 +164,7 @@ fn no_line_of_a_secret_is_ever_shown() {
     let bad = "{kind: PodDisruptionBudget, apiVersion: policy/v1, metadata: {name: a}, spec: {minAvailable: -1}}";
     for text in [
         "apiVersion: v1\nkind: Secret\nstringData:\n  password: \"hunter2\n".to_owned(),
+        "kind: Secret\nstringData: {password: hunter2}\napiVersion: policy/v1\nkind: PodDisruptionBudget\n".to_owned(),
         "stringData:\n  password: hunter2: x\n".to_owned(),
         "apiVersion: v1\nkind: Secret\nstringData:\n  password: *hunter2\n".to_owned(),
         "{apiversion: v1, stringData: {password: hunter2}, kind: Secret, metadata: {}}".to_owned(),

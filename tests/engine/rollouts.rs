@@ -116,6 +116,14 @@ fn a_blocked_drain_names_the_sum_the_holders_and_the_remedy() {
 }
 
 #[test]
+fn a_drain_says_what_it_had_no_pods_for() {
+    let text = pod("debug", "", "phase: Succeeded").replace("app: web", "") + &web(1) + &budget("minAvailable: 1");
+    let assumptions =
+        leeway::drain(&cluster(&text), &Nodes::All, false, &Settings::default(), now()).unwrap().assumptions.join("\n");
+    assert!(assumptions.contains("Deployment default/web") && assumptions.contains("PodDisruptionBudget default/web"));
+}
+
+#[test]
 fn a_snapshot_without_owners_falls_back_on_the_clusters_own_count() {
     let text = set_pods(&[READY; 3]) + &budget("maxUnavailable: 1");
     let completes =

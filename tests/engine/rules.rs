@@ -81,7 +81,7 @@ fn sizes_come_from_autoscalers() {
     says(rule, &[web(9), autoscaler(1, 20), kruise_budget("minAvailable: 3")], "refuses the scale-down");
     let keda =
         object("keda.sh/v1alpha1", "ScaledObject", "name: web", "scaleTargetRef: {name: web}, minReplicaCount: 0");
-    says(rule, &[web(0), keda, autoscaler(5, 9), budget("minAvailable: 1")], "runs 1 pod:");
+    says(rule, &[web(0), keda, autoscaler(5, 9), budget("minAvailable: 1")], "at 1 pod of");
 }
 
 #[test]
@@ -166,6 +166,20 @@ fn the_further_clauses_fire() {
             "would stall",
         );
     }
+    let recreating = workload("Deployment", "web", "strategy: {type: Recreate}");
+    says("pub-stalls-rollout", &[recreating, autoscaler(1, 5), kruise_budget("maxUnavailable: 1")], "of 5 pods");
+    let primary = set_pods(&[READY; 3]).replacen("{app: web}", "{role: primary}", 1);
+    says(
+        "budget-blocks-eviction",
+        &[web_set(3), primary, budget_of("p", "matchLabels: {role: primary}", "minAvailable: 1")],
+        "of 1 pod",
+    );
+    let done = workload("Job", "job", "") + &pod("job-a", &owned_by("batch/v1", "Job", "job"), "phase: Succeeded");
+    says(
+        "budget-blocks-eviction",
+        &[web_set(2), set_pods(&[READY; 2]), done, team_budget("minAvailable: 2")],
+        "of 2 pods",
+    );
     says("pub-stalls-rollout", &[web(3), kruise_budget("minAvailable: 4")], "would stall");
     let argo = object(
         "policy.kruise.io/v1beta1",
@@ -212,7 +226,7 @@ fn the_further_clauses_fire() {
     says(
         "rollout-partition-holds-all",
         &[workload("CloneSet", "web", "replicas: 3, updateStrategy: {partition: 100%}")],
-        "all 3 pods",
+        "back its 3 pods",
     );
 }
 

@@ -37,6 +37,12 @@ fn budget_blocks_eviction() {
         leader.clone(),
         [
             ("a leader guard", leader + &db_pod("d-2", "{role: standby}")),
+            ("only a Job is left", web(0) + &workload("Job", "job", "") + &team_budget("minAvailable: 1")),
+            ("an owner that is not in the input", set_pods(&[READY]) + &budget("minAvailable: 2")),
+            (
+                "an autoscaler's placeholder",
+                web(1) + &autoscaler(1, 7).replace('7', "$MAX") + &budget("minAvailable: 1"),
+            ),
             ("scaled to 0", web(0) + &budget("maxUnavailable: 0")),
             ("an autoscaler that 0 switches off", web(0) + &autoscaler(1, 1) + &budget("minAvailable: 1")),
             ("room when summed", web(1) + &workload("Deployment", "api", "") + &team_budget("minAvailable: 1")),
@@ -380,7 +386,21 @@ fn spread_patch_breaks_pod() {
 fn spread_filter_selects_nothing() {
     let filter = "targetFilter: {selector: {matchLabels: {role: worker}}}, subsets: [{name: a}]";
     let custom = object("x.example/v1", "Db", "name: web", "replicas: 3") + &spread_of("x.example/v1/Db", filter);
-    silent("spread-filter-selects-nothing", web(3) + &spread(filter), [("a custom target", custom)]);
+    silent(
+        "spread-filter-selects-nothing",
+        web(3) + &spread(filter),
+        [
+            ("a custom target", custom),
+            (
+                "a pod's index",
+                web_set(3)
+                    + &spread_of(
+                        "apps/v1/StatefulSet",
+                        &filter.replace("role: worker", "apps.kubernetes.io/pod-index: '0'"),
+                    ),
+            ),
+        ],
+    );
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn check(case: &Case) -> Verdict {
         last if last > floor.healthy => format!("{} to {last} pods", floor.healthy),
         _ => count(floor.healthy, "pod"),
     };
-    let mut message = format!("drains hang while {} runs {sizes}: {floor}", case.source_names());
+    let mut message = format!("drains hang at {sizes} of {}: {floor}", case.source_names());
     if case.budget.is_kruise()
         && matches!(case.budget.limit, Some(Limit::MinAvailable(Amount::Count(kept))) if kept > floor.healthy)
     {

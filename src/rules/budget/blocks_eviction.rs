@@ -34,9 +34,10 @@ fn check(case: &Case) -> Verdict {
         return Verdict::Clear;
     }
     let message = format!("{sum}: no node with a pod of {} can be drained", case.source_names());
-    let by_count = case.with_limit(Limit::MinAvailable(Amount::Count(sum.healthy - 1)));
+    let by_count = (sum.healthy > 1).then(|| case.with_limit(Limit::MinAvailable(Amount::Count(sum.healthy - 1))));
     Verdict::fires(case.at_limit(), message, case.coverage.how_to_make_room())
-        .mended_by([case.one_at_a_time(), by_count])
+        .mended_by([case.one_at_a_time()])
+        .mended_by(by_count)
 }
 
 fn keeps_all(limit: &Limit) -> bool {
@@ -50,7 +51,10 @@ fn keeps_all(limit: &Limit) -> bool {
 fn guards_a_leader(case: &Case) -> bool {
     let (Some(operator), [only]) = (case.budget.meta.controller(), case.sources()) else { return false };
     let namespace = case.scope.namespace;
-    let pods_of = |owner| namespace.assumed().owned_by(owner).map(|(_, pod)| pod.count).sum::<i64>();
+    let pods_of = |owner| {
+        let assumed: i64 = namespace.assumed().owned_by(owner).map(|(_, pod)| pod.count).sum();
+        assumed.max(namespace.given.owned_by(owner).count() as i64)
+    };
     let through_workloads =
         namespace.workload(operator).into_iter().flat_map(|operator| namespace.children(&operator.meta));
     let owned = pods_of(operator) + through_workloads.map(|workload| pods_of(&workload.meta.id)).sum::<i64>();

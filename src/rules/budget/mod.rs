@@ -16,7 +16,7 @@ pub(super) mod without_limit;
 use std::cell::OnceCell;
 
 use super::{NO_LIVE_PODS, Scope, Verdict};
-use crate::budget::{Coverage, Source, Tally};
+use crate::budget::{Coverage, Scale, Source, Tally};
 use crate::field::{Field, Place};
 use crate::fix::{Edit, Remedy};
 use crate::model::{Amount, Budget, Kind, Limit, Operation};
@@ -32,6 +32,7 @@ pub(super) struct Case<'a> {
     tally: OnceCell<Tally<'a>>,
 }
 
+const NO_OWNERS: &str = "the owners of its pods are not in the input";
 const NO_SOURCES: Verdict = Verdict::NotChecked("the pods that it selects are not in the input");
 
 impl<'a> Case<'a> {
@@ -57,8 +58,9 @@ impl<'a> Case<'a> {
 
     /// Whether a drain is up to it. Drains skip DaemonSets, and Jobs end by themselves.
     fn decides_drains(&self) -> bool {
-        let outlasts_a_drain =
-            |source: &Source| ![Kind::DaemonSet, Kind::Job, Kind::CronJob].into_iter().any(|kind| source.is_of(kind));
+        let is_transient =
+            |source: &Source| [Kind::DaemonSet, Kind::Job, Kind::CronJob].into_iter().any(|kind| source.is_of(kind));
+        let outlasts_a_drain = |source: &Source| source.sizes.ceiling > 0 && !is_transient(source);
         !self.miscounts
             && self.guards(Operation::Evict)
             && (self.sources().is_empty() || self.sources().iter().any(outlasts_a_drain))
@@ -66,20 +68,24 @@ impl<'a> Case<'a> {
 
     /// Why its room cannot be told from the manifests, if it cannot.
     fn unknown_size(&self) -> Option<Verdict> {
-        let has_daemons =
-            self.sources().iter().any(|source| source.workload.is_some() && source.is_of(Kind::DaemonSet));
+        let namespace = self.scope.namespace;
+        let lacking = |source: &Source| match source.workload {
+            Some(workload)
+                if workload.unreadable_size().is_some()
+                    || namespace.autoscaler_of(workload).is_some_and(|scaler| !scaler.is_readable) =>
+            {
+                Some("the size of a workload is not a number")
+            }
+            Some(workload) if workload.kind() == Kind::DaemonSet && namespace.shared().nodes.is_empty() => {
+                Some("it selects a DaemonSet, and no Nodes are in the input")
+            }
+            None if source.name().kind.is_scalable() && matches!(source.scale, Some(Scale::Missing)) => Some(NO_OWNERS),
+            _ => None,
+        };
         if self.sources().is_empty() {
             Some(NO_SOURCES)
-        } else if self
-            .sources()
-            .iter()
-            .filter_map(|source| source.workload)
-            .any(|workload| workload.unreadable_size().is_some())
-        {
-            Some(Verdict::NotChecked("the size of a workload is not a number"))
         } else {
-            (has_daemons && self.scope.cluster.shared.nodes.is_empty())
-                .then_some(Verdict::NotChecked("it selects a DaemonSet, and no Nodes are in the input"))
+            self.sources().iter().find_map(lacking).map(Verdict::NotChecked)
         }
     }
 
@@ -89,11 +95,7 @@ impl<'a> Case<'a> {
             return Err(NO_LIVE_PODS);
         }
         let tally = self.tally.get_or_init(|| Tally::trusting(self.scope.namespace, self.budget, self.scope.now));
-        if tally.failure.is_some() {
-            Err(Verdict::NotChecked("the owners of its pods are not in the input"))
-        } else {
-            Ok(tally)
-        }
+        if tally.failure.is_some() { Err(Verdict::NotChecked(NO_OWNERS)) } else { Ok(tally) }
     }
 
     fn source_names(&self) -> String {

@@ -1,5 +1,8 @@
+use std::sync::Arc;
+
 use super::Case;
 use crate::budget::selected;
+use crate::model::Budget;
 use crate::report::Severity;
 use crate::rules::{Check, Rule, Verdict};
 use crate::words::listed;
@@ -28,18 +31,23 @@ pub(in crate::rules) static RULE: Rule = Rule {
     check: Check::Budget(check),
 };
 
+/// Of a pod and another budget. That is enough to name a few, where every budget selects every pod.
+const MOST_PAIRS: usize = 1024;
+
 fn check(case: &Case) -> Verdict {
     let Case { scope, budget, .. } = *case;
     let namespace = scope.namespace;
     if namespace.budgets.len() < 2 || case.selects_nothing {
         return Verdict::Clear;
     }
+    let is_other = |other: &&Arc<Budget>| other.kind() == budget.kind() && !std::ptr::eq(&***other, budget);
     let mut others = if case.sources().is_empty() { scope.budgets_like(budget) } else { Vec::new() };
+    others.retain(is_other);
     for (given, pods) in [(false, namespace.assumed()), (true, &namespace.given)] {
         let running = selected(namespace, budget, pods).into_iter().filter(|(_, pod)| pod.is_active());
-        others.extend(running.flat_map(|(position, _)| scope.budgets_over(position, given)));
+        let sharing = running.flat_map(|(position, _)| scope.budgets_over(position, given));
+        others.extend(sharing.filter(is_other).take(MOST_PAIRS));
     }
-    others.retain(|other| other.kind() == budget.kind() && !std::ptr::eq(&***other, budget));
     others.sort_by_key(|other| other.meta.name());
     others.dedup_by_key(|other| other.meta.name());
     if others.is_empty() {

@@ -27,6 +27,9 @@ pub(super) fn holds<'a>(case: &Case<'a>) -> Option<Sum<'a>> {
 fn check(case: &Case) -> Verdict {
     let Some(sum) = holds(case) else { return Verdict::Clear };
     let message = format!("{sum}: all of {} can be down at once", case.source_names());
-    Verdict::fires(case.at_limit(), message, "set `maxUnavailable: 1`, or delete the budget")
-        .mended_by([case.one_at_a_time()])
+    let hint = match case.sources().iter().find(|source| case.budget.is_kruise() && source.lacks_scale()) {
+        Some(source) => format!("leave out {}, which Kruise counts as -1 pods", source.name()),
+        None => "set `maxUnavailable: 1`, or delete the budget".to_owned(),
+    };
+    Verdict::fires(case.at_limit(), message, hint).mended_by([case.one_at_a_time()])
 }

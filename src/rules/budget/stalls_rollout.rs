@@ -1,5 +1,5 @@
 use super::Case;
-use crate::budget::Source;
+use crate::budget::{Source, Sum};
 use crate::field::Place;
 use crate::fix::{Edit, Remedy};
 use crate::model::Method;
@@ -12,7 +12,7 @@ pub(in crate::rules) static RULE: Rule = Rule {
     id: "pub-stalls-rollout",
     severity: Severity::Error,
     checks: "A change of image would never end, because a PodUnavailableBudget refuses the controller's deletes. \
-        The rollout is played at the workload's smallest size.",
+        The rollout is played at the workload's smallest and largest sizes.",
     why: "Kruise makes no exception for controllers. A `Recreate` Deployment stops short of pods and starts no \
         new one, and a StatefulSet or CloneSet without room never starts.",
     silent: "for a PodDisruptionBudget; for a rolling Deployment with no room, where a refused delete turns into \
@@ -33,29 +33,31 @@ fn check(case: &Case) -> Verdict {
     if let Some(not_checked) = case.unknown_size() {
         return not_checked;
     }
-    let sum = case.coverage.at_floor();
     let mut too_large = false;
-    let stalls = |source: &&Source| {
+    let mut stalls = |source: &Source, size, sum: Sum| {
         let Some(workload) = source.workload.filter(|workload| ROLLING.contains(&workload.kind())) else {
             return false;
         };
-        let size = source.sizes.floor;
         // A rolling update that can take one pod at a time ends, however slowly.
-        let can_stall = sum.blocks() || workload.strategy(size).method == Method::Recreate;
-        can_stall && {
+        (sum.blocks() || workload.strategy(size).method == Method::Recreate) && {
             let played = rollout::rehearse(workload, size, source.pod, sum, case.scope.settings.gates);
             too_large |= played.is_none();
             matches!(played, Some((Ending::Stuck(_), true)))
         }
     };
-    let Some(source) = case.sources().iter().find(stalls) else {
+    let (floor, ceiling) = (case.coverage.at_floor(), case.coverage.at_ceiling());
+    let stalled = case.sources().iter().find_map(|source| {
+        let mut ends = [(source.sizes.floor, floor), (source.sizes.ceiling, ceiling)].into_iter();
+        ends.find(|(size, sum)| stalls(source, *size, *sum)).map(|(_, sum)| (source, sum))
+    });
+    let Some((source, sum)) = stalled else {
         return if too_large { Verdict::NotChecked("its rollout is too long to play") } else { Verdict::Clear };
     };
     if sum.blocks() {
         let message =
             format!("a rollout of {} would stall, since Kruise also refuses its controller: {sum}", source.name());
-        return Verdict::fires(case.at_limit(), message, "give it room, roll with a surge, or guard only `EVICT`")
-            .mended_by([case.one_at_a_time()]);
+        let hint = "give it room, or guard only `EVICT`";
+        return Verdict::fires(case.at_limit(), message, hint).mended_by([case.one_at_a_time()]);
     }
     let message =
         format!("`Recreate` must delete every pod of {} first, but {sum}: it would stall short of pods", source.name());

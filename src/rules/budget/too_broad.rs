@@ -46,7 +46,7 @@ fn check(case: &Case) -> Verdict {
         );
     }
     let scalable = || case.sources().iter().filter(|source| source.is_scalable() && source.sizes.floor > 0);
-    let mut images = scalable().map(|source| repository(&source.pod.image));
+    let mut images = scalable().map(|source| without_default_registry(repository(&source.pod.image)));
     if images.next().is_none_or(|first| images.all(|image| image == first)) {
         return Verdict::Clear;
     }
@@ -59,4 +59,8 @@ fn check(case: &Case) -> Verdict {
         ),
         None => Verdict::Clear,
     }
+}
+
+fn without_default_registry(repository: &str) -> &str {
+    repository.trim_start_matches("docker.io/").trim_start_matches("library/")
 }

@@ -34,6 +34,9 @@ pub(super) fn holds(case: &Case) -> bool {
 fn check(case: &Case) -> Verdict {
     let at = || Place::dotted("spec.targetFilter.selector");
     match case.spread.filter() {
+        _ if case.target.is_some_and(|target| spread::filter_is_undecided(case.spread, target)) => {
+            Verdict::NotChecked("its filter selects by a label that only a cluster knows")
+        }
         Some(None) if holds(case) => {
             let remedy = Remedy::new(
                 "select every pod with `selector: {}`",

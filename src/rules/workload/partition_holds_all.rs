@@ -30,7 +30,7 @@ fn check(scope: &Scope, workload: &Workload) -> Verdict {
         return Verdict::Clear;
     }
     let message =
-        format!("its partition holds back all {}, so a change of the template reaches none", count(ceiling, "pod"));
+        format!("its partition holds back its {}, so a change of the template reaches none", count(ceiling, "pod"));
     Verdict::fires(
         Place::dotted(&format!("{}.partition", workload.rolling_update().1)),
         message,

@@ -82,12 +82,12 @@ fn exclusive_claim(scope: &Scope, workload: &Workload) -> Option<String> {
         let modes = scope.namespace.claim(name)?.object.at("spec.accessModes").items();
         let only = |allowed: &[&str]| !modes.is_empty() && modes.iter().all(|mode| allowed.contains(&mode.str()));
         let user = if only(&["ReadWriteOncePod"]) { "pod" } else { "node" };
-        (only(&["ReadWriteOnce", "ReadWriteOncePod"]) && (user == "pod" || !is_tied_to_one_node(workload)))
+        (only(&["ReadWriteOnce", "ReadWriteOncePod"]) && (user == "pod" || !is_tied_to_one_node(scope, workload)))
             .then(|| format!("only one {user} can mount the claim {}", quoted(name)))
     })
 }
 
-fn is_tied_to_one_node(workload: &Workload) -> bool {
+fn is_tied_to_one_node(scope: &Scope, workload: &Workload) -> bool {
     let spec = workload.brief_template().get("spec");
     let names_one = |requirement: &Value| {
         [HOSTNAME, "metadata.name"].contains(&requirement.get("key").str())
@@ -98,7 +98,10 @@ fn is_tied_to_one_node(workload: &Workload) -> bool {
         [term] => term.get("matchExpressions").items().iter().chain(term.get("matchFields").items()).any(names_one),
         _ => false,
     };
-    spec.has("nodeName")
+    let fitting = scope.cluster.shared.nodes.iter().filter(|node| node.fits(spec));
+    let by_label = spec.has("nodeSelector") && fitting.take(2).count() == 1;
+    !spec.get("nodeName").str().is_empty()
+        || by_label
         || spec.get("nodeSelector").has(HOSTNAME)
         || by_affinity
         || own_terms(workload, "podAffinity").any(|key| key == HOSTNAME)

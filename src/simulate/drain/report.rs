@@ -1,12 +1,14 @@
 //! The answer of `leeway drain`: what blocks, grouped by cause, and how low each workload goes.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::timeline::{DrainStep, Timeline};
 use super::world::{PodId, Site, World};
 use crate::budget::{Account, Coverage, Failure, Refusal, selected};
-use crate::model::Pod;
+use crate::model::{Phase, Pod, Workload};
 use crate::report::ObjectName;
 use crate::value::Text;
 use crate::words::{count, listed, quoted};
@@ -175,6 +177,7 @@ impl Reporter {
                 "workloads with no pods in the input have every replica healthy, each on a node of its own".to_owned(),
             );
         }
+        assumptions.extend(left_out(world));
         Drain {
             completes: self.blocked.is_empty(),
             nodes: self.nodes,
@@ -186,6 +189,30 @@ impl Reporter {
             steps: self.timeline.steps,
         }
     }
+}
+
+/// What the input names but has no pods for, and so had no part in the drain.
+fn left_out(world: &World) -> impl Iterator<Item = String> {
+    let (mut workloads, mut budgets) = (Vec::new(), Vec::new());
+    for Site { namespace, ledger, .. } in &world.sites {
+        let lacks_pods = |workload: &&Arc<Workload>| {
+            workload.kind().is_scalable()
+                && workload.replicas() > 0
+                && namespace.pods_of(workload, &namespace.given).is_empty()
+        };
+        // A stored workload without pods has none. A manifest's may merely be missing from the input.
+        let manifests = namespace.top_workloads().filter(|workload| namespace.is_live && !workload.meta.is_stored());
+        workloads.extend(manifests.filter(lacks_pods).map(|workload| ObjectName::from(&workload.meta)));
+        let is_idle = |account: &&Account| {
+            account.status.healthy == 0 && selected(namespace, account.budget, namespace.pods()).is_empty()
+        };
+        budgets.extend(ledger.accounts.iter().filter(is_idle).map(|account| ObjectName::from(&account.budget.meta)));
+    }
+    let workloads = (!workloads.is_empty())
+        .then(|| format!("there are no pods of {}; `--pods assumed` plays every replica", listed(workloads)));
+    workloads.into_iter().chain(
+        (!budgets.is_empty()).then(|| format!("no pod is selected by {}, since none in the input is", listed(budgets))),
+    )
 }
 
 fn cause(site: &Site, pod: &Pod, obstacle: &Obstacle) -> Cause {
@@ -218,7 +245,7 @@ fn cause(site: &Site, pod: &Pod, obstacle: &Obstacle) -> Cause {
 
 fn holding_room(site: &Site, account: &Account) -> Vec<Text> {
     let pods = selected(site.namespace, account.budget, site.namespace.pods()).into_iter();
-    pods.filter(|(_, pod)| pod.count > 0 && !pod.is_healthy_for(account.budget.kind()))
+    pods.filter(|(_, pod)| pod.count > 0 && pod.phase != Phase::Finished && !pod.is_healthy_for(account.budget.kind()))
         .map(|(_, pod)| pod.meta.name().clone())
         .collect()
 }

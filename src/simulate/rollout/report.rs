@@ -119,11 +119,15 @@ impl Rollout {
     }
 
     pub(super) fn of_pods(start: &Start, played: Played, assumed: bool) -> Self {
-        let is_new = start.size_before == 0 && start.generations.iter().all(|generation| generation.pods.total() == 0);
+        let has_no_pods = start.generations.iter().all(|generation| generation.pods.total() == 0);
         let lacks_nodes = start.workload.kind() == Kind::DaemonSet && start.nodes.is_none();
         let assumptions = [
-            (is_new, "it has no pods yet, since the input has none for it in this namespace"),
-            (assumed && !is_new, "every replica is healthy at the start"),
+            (has_no_pods && start.size_before == 0, "it is new, or at size 0, in this namespace"),
+            (
+                has_no_pods && start.size_before > 0,
+                "it has no pods, as the input has none; `--pods assumed` plays every replica",
+            ),
+            (assumed && !has_no_pods, "every replica is healthy at the start"),
             (lacks_nodes && start.given.is_empty(), "there is one node, since the input has none"),
             (lacks_nodes && !start.given.is_empty(), "the nodes are those that have its pods"),
         ];
