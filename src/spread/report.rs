@@ -3,13 +3,8 @@
 use serde::Serialize;
 
 use super::placement::Split;
-<<<<<<< HEAD
-use super::{filter_passes, injected, split};
-use crate::model::{Cluster, Kind, Namespace, Sizes, Spread, Subset, Workload};
-=======
 use super::{filter_is_undecided, filter_passes, injected, split};
-use crate::model::{Cluster, Namespace, Sizes, Spread, Subset, Workload};
->>>>>>> 5db020f (Mend false alarms, missed hazards and edits that went too far)
+use crate::model::{Cluster, Kind, Namespace, Sizes, Spread, Subset, Workload};
 use crate::pod;
 use crate::report::{DiffLine, NotChecked, ObjectName, diff};
 use crate::unread::Unread;
