@@ -12,6 +12,7 @@ use crate::{pod, spread};
 /// Stands for a label value that only a cluster can know.
 pub(crate) const UNKNOWN: &str = "*";
 const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
+const JOB_NAME: &str = "job-name";
 const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
 
 impl Cluster {
@@ -42,7 +43,7 @@ impl Namespace {
                 ..Pod::assumed(pod.meta.clone(), pod.image.clone(), pod.is_active().into())
             });
             let mut pods: Vec<_> = made.chain(loose).map(Arc::new).collect();
-            pods.sort_by(|a, b| a.meta.name().cmp(b.meta.name()));
+            pods.sort_by_cached_key(|pod| pod.meta.name().clone());
             Population::new(pods)
         })
     }
@@ -150,36 +151,28 @@ impl Namespace {
 
 /// The labels of a workload's pods, before any spread patches them.
 pub(crate) fn labels_of(workload: &Workload) -> Labels {
-    let name = workload.meta.name().as_str();
-    let added: &[_] = match workload.kind() {
-        Kind::Deployment => &[("pod-template-hash", UNKNOWN)],
-        Kind::CloneSet => &[("pod-template-hash", UNKNOWN), ("controller-revision-hash", UNKNOWN)],
-        Kind::DaemonSet => &[("controller-revision-hash", UNKNOWN)],
-        Kind::StatefulSet | Kind::AdvancedStatefulSet => {
-            &[("controller-revision-hash", UNKNOWN), (POD_NAME, UNKNOWN), (POD_INDEX, UNKNOWN)]
-        }
-        Kind::Job => &[
-            ("job-name", name),
-            ("batch.kubernetes.io/job-name", name),
-            ("batch.kubernetes.io/controller-uid", UNKNOWN),
-        ],
-        Kind::CronJob => &[
-            ("job-name", UNKNOWN),
-            ("batch.kubernetes.io/job-name", UNKNOWN),
-            ("batch.kubernetes.io/controller-uid", UNKNOWN),
-        ],
-        _ => &[],
-    };
+    let added = added_labels(workload.kind()).iter().map(|key| {
+        let value = if workload.kind() == Kind::Job && key.ends_with(JOB_NAME) {
+            workload.meta.name().as_str()
+        } else {
+            UNKNOWN
+        };
+        ((*key).into(), value.into())
+    });
     let written = workload.template_labels();
-    Labels(
-        written
-            .0
-            .entries()
-            .iter()
-            .cloned()
-            .chain(added.iter().map(|(key, value)| ((*key).into(), (*value).into())))
-            .collect(),
-    )
+    Labels(written.0.entries().iter().cloned().chain(added).collect())
+}
+
+/// The keys of the labels that a workload's controller gives its pods.
+pub(crate) fn added_labels(kind: Kind) -> &'static [&'static str] {
+    match kind {
+        Kind::Deployment => &["pod-template-hash"],
+        Kind::CloneSet => &["pod-template-hash", "controller-revision-hash"],
+        Kind::DaemonSet => &["controller-revision-hash"],
+        Kind::StatefulSet | Kind::AdvancedStatefulSet => &["controller-revision-hash", POD_NAME, POD_INDEX],
+        Kind::Job | Kind::CronJob => &[JOB_NAME, "batch.kubernetes.io/job-name", "batch.kubernetes.io/controller-uid"],
+        _ => &[],
+    }
 }
 
 fn group(workload: &Workload, name: &str, labels: Labels, count: i64) -> Pod {

@@ -105,18 +105,29 @@ impl<'a> Fetcher<'a> {
     }
 
     pub fn list(&mut self, kinds: &[Kind]) {
-        kinds.iter().for_each(|kind| self.list_for(*kind, Need::All));
+        self.list_for(kinds, Need::Specs);
     }
 
     /// A kind is listed once, so the wider of two needs must come first.
-    pub fn list_for(&mut self, kind: Kind, need: Need) {
-        if LISTED.contains(&kind) && !self.listed.contains(&kind) {
-            self.listed.push(kind);
-            match self.lookup.list(&Query { kind, namespace: self.namespace, need }) {
-                Ok(objects) => self.from_lists.extend(objects),
-                Err(error) => self.fail(kind, error),
+    pub fn list_for(&mut self, kinds: &[Kind], need: Need) {
+        for &kind in kinds.iter().filter(|kind| LISTED.contains(kind)) {
+            if !self.listed.contains(&kind) {
+                self.listed.push(kind);
+                match self.lookup.list(&Query { kind, namespace: self.namespace, need }) {
+                    Ok(objects) => self.from_lists.extend(objects),
+                    Err(error) => self.fail(kind, error),
+                }
             }
         }
+    }
+
+    pub fn has_listed(&self, is_it: impl FnMut(&Object) -> bool) -> bool {
+        self.from_lists.iter().any(is_it)
+    }
+
+    /// Drops listed objects that have turned out not to matter.
+    pub fn retain(&mut self, matters: impl FnMut(&Object) -> bool) {
+        self.from_lists.retain(matters);
     }
 
     pub fn get(&mut self, kind: Kind, name: &str) -> Fetched {

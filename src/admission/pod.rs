@@ -54,10 +54,10 @@ impl Admission<'_> {
     fn disrupt(&mut self, operation: Operation, object: &Object) {
         let View::Pod(pod) = &object.0 else { return };
         if pod.related_budget().is_some() {
-            self.fetcher.list_for(Kind::PodUnavailableBudget, Need::ForKruise);
+            self.fetcher.list_for(&[Kind::PodUnavailableBudget], Need::ForKruise);
         }
         if operation == Operation::Evict {
-            self.fetcher.list(&[Kind::PodDisruptionBudget]);
+            self.fetcher.list_for(&[Kind::PodDisruptionBudget], Need::Statuses);
         }
         let mut cluster = self.around(object);
         let uncounted: Vec<_> = budgets_of(&cluster, pod, operation)
@@ -93,7 +93,7 @@ impl Admission<'_> {
         if !pod.ready || !pod.is_active() || pod.phase == Phase::Pending {
             return;
         }
-        self.fetcher.list(&[Kind::PodDisruptionBudget]);
+        self.fetcher.list_for(&[Kind::PodDisruptionBudget], Need::Statuses);
         let mut cluster = self.around(object);
         let budgets: Vec<_> = disruption_budgets_of(&cluster, pod).map(|(_, budget)| budget).collect();
         if !budgets.is_empty() {
@@ -126,7 +126,7 @@ impl Admission<'_> {
     fn with_pods(&mut self, object: &Object, budgets: &[&Budget]) -> Cluster {
         let selectors: Vec<_> = budgets.iter().flat_map(|budget| &budget.selector).collect();
         let has_kruise = budgets.iter().any(|budget| budget.is_kruise());
-        self.fetcher.list_for(Kind::Pod, if has_kruise { Need::ForKruise } else { Need::Selected(&selectors) });
+        self.fetcher.list_for(&[Kind::Pod], if has_kruise { Need::ForKruise } else { Need::SelectedBy(&selectors) });
         if budgets.iter().flat_map(|budget| &budget.target).any(|target| target.kind == Kind::Deployment) {
             self.fetcher.list(&[Kind::ReplicaSet]);
         }
@@ -137,18 +137,19 @@ impl Admission<'_> {
             let pods = selected(namespace, budget, &namespace.given).into_iter();
             pods.filter_map(|(_, pod)| pod.meta.controller()).chain(&budget.target)
         });
-        self.fetch_owners(owners.collect());
+        self.fetch_owners(owners.collect(), has_kruise);
         self.around(object)
     }
 
     /// Fetches these workloads, and the Deployments of those that are ReplicaSets.
-    fn fetch_owners(&mut self, mut owners: Vec<&Reference>) {
-        owners.sort_by(|a, b| a.key().cmp(&b.key()));
-        owners.dedup_by(|a, b| a.key() == b.key());
+    fn fetch_owners(&mut self, mut owners: Vec<&Reference>, has_kruise: bool) {
+        let mut seen = foldhash::HashSet::default();
+        owners.retain(|owner| seen.insert(owner.key()));
         if owners.len() > MOST_OWNERS_BY_NAME {
             let has_sets = owners.iter().any(|owner| owner.present_kind() == Kind::ReplicaSet);
             let kinds = owners.iter().map(|owner| owner.present_kind()).chain(has_sets.then_some(Kind::Deployment));
-            return self.fetcher.list(&kinds.filter(|kind| kind.is_workload()).collect::<Vec<_>>());
+            let kinds: Vec<_> = kinds.filter(|kind| kind.is_workload()).collect();
+            return self.fetcher.list_for(&kinds, Need::of(has_kruise));
         }
         for owner in owners {
             if let Fetched::Found(found) = self.fetcher.get(owner.present_kind(), &owner.name)

@@ -3,12 +3,13 @@
 //! A query is a whole kind in one namespace, under one of two fixed masks. A host that keeps a watch for each distinct
 //! query therefore keeps a bounded number.
 
+use memchr::memmem;
 use serde::Deserialize;
-use serde::de::DeserializeSeed;
 use serde_json::value::RawValue;
 
-use crate::model::{Extent, Kind, Labels, Object, Selector, masks};
-use crate::value::{Masked, Scratch, Value};
+use crate::assumed::added_labels;
+use crate::model::{Extent, Kind, Object, Selector, masks};
+use crate::value::{Text, Value};
 
 /// Every kind that admission may list.
 pub const LISTED: [Kind; 17] = [
@@ -57,12 +58,21 @@ pub struct Query<'a> {
 /// How much of a list decides something. A host may always supply more.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Need<'a> {
-    /// Every object.
-    All,
-    /// The objects that one of these selects.
-    Selected(&'a [&'a Selector]),
-    /// Every object, with the fields that only Kruise reads when it is asked about a pod.
+    /// What the hazard rules read.
+    Specs,
+    /// What says how a budget stands.
+    Statuses,
+    /// The pods that one of these selects, or the workloads whose templates it does.
+    SelectedBy(&'a [&'a Selector]),
+    /// Also what only Kruise's budgets depend on.
     ForKruise,
+}
+
+impl Need<'_> {
+    /// What budgets need of workloads, if one of them is Kruise's or if none is.
+    pub fn of(has_kruise: bool) -> Self {
+        if has_kruise { Self::ForKruise } else { Self::Specs }
+    }
 }
 
 impl Query<'_> {
@@ -78,9 +88,11 @@ impl Query<'_> {
 
     /// The dotted paths, outside `metadata`, that are read. None means all of it.
     pub fn field_masks(&self) -> Vec<String> {
+        let for_kruise = matches!(self.need, Need::ForKruise);
         let paths: &[&str] = match (self.kind, self.need) {
-            (Kind::Pod, Need::All | Need::Selected(_)) => {
-                &["status.phase", "status.conditions.type", "status.conditions.status"]
+            (Kind::Pod, _) if !for_kruise => &["status.phase", "status.conditions.type", "status.conditions.status"],
+            (Kind::WorkloadSpread, _) | (Kind::PodDisruptionBudget | Kind::PodUnavailableBudget, Need::Specs) => {
+                &["spec"]
             }
             (Kind::PodDisruptionBudget, _) => &[
                 "spec",
@@ -92,13 +104,14 @@ impl Query<'_> {
                 "status.expectedPods",
                 "status.observedGeneration",
             ],
-            (Kind::WorkloadSpread, _) => &["spec"],
             (Kind::HorizontalPodAutoscaler, _) => &["spec.scaleTargetRef", "spec.minReplicas", "spec.maxReplicas"],
             (Kind::ScaledObject, _) => &["spec.scaleTargetRef", "spec.minReplicaCount", "spec.maxReplicaCount"],
-            // What remains of a view's mask: a workload's status decides nothing here.
             (kind, _) => {
-                let paths = masks::of(kind).paths().into_iter();
-                return paths.filter(|path| !path.starts_with("metadata") && path != "status").collect();
+                let is_read = |path: &String| match path.as_str() {
+                    "spec.selector" | "spec.strategy" | "spec.updateStrategy" => for_kruise,
+                    path => !path.starts_with("metadata") && path != "status",
+                };
+                return masks::of(kind).paths().into_iter().filter(is_read).collect();
             }
         };
         paths.iter().map(ToString::to_string).collect()
@@ -106,28 +119,59 @@ impl Query<'_> {
 
     /// Reads the JSON of a list that was served in `api_version`. Its items need not say what they are.
     pub fn read(&self, api_version: &str, json: &str) -> Result<Vec<Object>, serde_json::Error> {
-        #[derive(Deserialize)]
-        struct List<'a> {
-            #[serde(borrow, default)]
-            items: Option<Vec<&'a RawValue>>,
-        }
-        let (scratch, namespace) = (&mut Scratch::default(), self.namespace.into());
-        let mut objects = Vec::new();
-        for item in serde_json::from_str::<List>(json)?.items.into_iter().flatten() {
-            let mut item = Masked { mask: masks::of(self.kind), float: Value::Float, scratch }.deserialize(item)?;
+        let items: Vec<Value> = match self.need {
+            Need::SelectedBy(selectors) => {
+                let all = items::<&RawValue>(json)?.into_iter().map(RawValue::get);
+                let candidates =
+                    all.filter(|item| selectors.iter().any(|selector| may_select(selector, self.kind, item)));
+                candidates.map(serde_json::from_str).collect::<Result<_, _>>()?
+            }
+            _ => items(json)?,
+        };
+        let namespace = self.namespace.into();
+        let object = |mut item: Value| {
             if api_version != self.kind.api_version() && !item.has("apiVersion") {
                 *item.entry("apiVersion") = api_version.into();
             }
-            if self.wants(&item) {
-                objects.extend(Object::new(self.kind, &item, &namespace, None, Extent::Masked));
-            }
-        }
-        Ok(objects)
+            Object::new(self.kind, &item, &namespace, None, Extent::Masked)
+        };
+        Ok(items.into_iter().filter_map(object).collect())
     }
+}
 
-    fn wants(&self, item: &Value) -> bool {
-        let Need::Selected(selectors) = self.need else { return true };
-        let labels = Labels(item.get("metadata").get("labels").clone());
-        selectors.iter().any(|selector| selector.matches(&labels))
+fn items<'a, T: Deserialize<'a>>(list: &'a str) -> Result<Vec<T>, serde_json::Error> {
+    #[derive(Deserialize)]
+    struct List<T> {
+        items: Option<Vec<T>>,
+    }
+    Ok(serde_json::from_str::<List<T>>(list)?.items.unwrap_or_default())
+}
+
+/// Rules most of a namespace out unread: a label's value has no character that JSON escapes, so it shows as it is.
+fn may_select(selector: &Selector, kind: Kind, json: &str) -> bool {
+    let shows = |value: &Text| memmem::find(json.as_bytes(), value.as_bytes()).is_some();
+    selector
+        .enumerated()
+        .all(|wanted| added_labels(kind).contains(&wanted.key.as_str()) || wanted.values.iter().any(shows))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_no_selector_can_match_is_left_unread() {
+        let list = r#"{"items": [
+            {"metadata": {"name": "a"}, "spec": {"template": {"metadata": {"labels": {"tier": "web"}}}}},
+            {"metadata": {"name": "b"}}
+        ]}"#;
+        let read = |selector: &str| {
+            let selector = Selector::new(&selector.parse().unwrap()).unwrap();
+            let query = Query { kind: Kind::StatefulSet, namespace: "shop", need: Need::SelectedBy(&[&selector]) };
+            query.read("apps/v1", list).unwrap().iter().map(Object::name).collect::<String>()
+        };
+        assert_eq!(read(r#"{"matchLabels": {"tier": "web"}}"#), "a");
+        assert_eq!(read(r#"{"matchLabels": {"statefulset.kubernetes.io/pod-name": "b-0"}}"#), "ab");
+        assert_eq!(read(r#"{"matchExpressions": [{"key": "tier", "operator": "NotIn", "values": ["db"]}]}"#), "ab");
     }
 }

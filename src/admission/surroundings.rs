@@ -1,9 +1,10 @@
 //! Fetches what the hazards around an object depend on, and no more.
 
 use super::Admission;
-use super::lookup::Fetched;
+use super::lookup::{Fetched, is_same};
+use super::query::Need;
 use crate::budget::selected;
-use crate::model::{Autoscaler, Budget, Cluster, Kind, Object, PodMode, Spread, View};
+use crate::model::{Autoscaler, Budget, Cluster, Kind, Object, PodMode, Selector, Spread, View};
 use crate::question::BUDGETS;
 use crate::spread;
 
@@ -51,12 +52,13 @@ impl Admission<'_> {
         if budget.target.as_ref().is_some_and(|target| !self.fetcher.can_see(target.kind)) {
             return self.so_far(object);
         }
-        self.list_sources();
+        let need = Need::of(budget.is_kruise());
+        self.list_sources(need);
         let cluster = self.so_far(object);
         if selects_something(&cluster, budget) {
             return cluster;
         }
-        self.fetcher.list(&RARE_SOURCES);
+        self.fetcher.list_for(&RARE_SOURCES, need);
         self.so_far(object)
     }
 
@@ -81,19 +83,32 @@ impl Admission<'_> {
         for kinds in [&BUDGETS[..], &[Kind::WorkloadSpread], &AUTOSCALERS] {
             self.fetcher.list(kinds);
         }
-        let has_budget = |version: &Object| {
-            self.dependants(&self.so_far(version), version).iter().any(|other| BUDGETS.contains(&other.kind()))
-        };
-        if has_budget(object) || stored.is_some_and(has_budget) {
-            self.list_sources();
+        let is_budget = |object: &Object| BUDGETS.contains(&object.kind());
+        let versions = [object].into_iter().chain(stored);
+        let budgets: Vec<_> =
+            versions.flat_map(|version| self.dependants(&self.so_far(version), version)).filter(is_budget).collect();
+        self.fetcher.retain(|other| !is_budget(other) || budgets.iter().any(|budget| is_same(budget, other)));
+        if budgets.is_empty() {
+            return;
         }
+        let selectors: Vec<_> = budgets.iter().filter_map(selector_of).collect();
+        let relabels = |other: &Object| matches!(&other.0, View::Spread(spread) if spread::patches_labels(spread));
+        self.list_sources(match budgets.iter().any(|budget| budget.kind() == Kind::PodUnavailableBudget) {
+            true => Need::ForKruise,
+            false if self.fetcher.has_listed(relabels) => Need::Specs,
+            false => Need::SelectedBy(&selectors),
+        });
     }
 
-    fn list_sources(&mut self) {
-        for kinds in [&WORKLOADS[..], &AUTOSCALERS, &[Kind::WorkloadSpread]] {
-            self.fetcher.list(kinds);
-        }
+    fn list_sources(&mut self, need: Need) {
+        self.fetcher.list(&[Kind::WorkloadSpread]);
+        self.fetcher.list_for(&WORKLOADS, need);
+        self.fetcher.list(&AUTOSCALERS);
     }
+}
+
+fn selector_of(object: &Object) -> Option<&Selector> {
+    if let View::Budget(budget) = &object.0 { budget.selector.as_ref() } else { None }
 }
 
 pub(super) fn selects_something(cluster: &Cluster, budget: &Budget) -> bool {

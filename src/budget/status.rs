@@ -64,7 +64,7 @@ impl Status {
 }
 
 fn records(stored: &Value) -> Records {
-    stored.entries().iter().map(|(pod, time)| (pod.clone(), time.str().parse().unwrap_or_default())).collect()
+    stored.entries().iter().map(|(pod, time)| (pod.clone(), time.time().unwrap_or_default())).collect()
 }
 
 /// Why a controller cannot compute a status.

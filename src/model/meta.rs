@@ -52,7 +52,7 @@ impl Meta {
         let owner =
             |owner: &Value| Owner { id: Reference::new(owner), is_controller: owner.get("controller").is_true() };
         let mut owners: Vec<_> = metadata.get("ownerReferences").items().iter().map(owner).collect();
-        owners.sort_by_key(|owner| !owner.is_controller);
+        owners.sort_by_cached_key(|owner| i64::from(!owner.is_controller));
         Self {
             id: Reference {
                 kind,

@@ -49,7 +49,7 @@ impl Pod {
                 _ => Phase::Unknown,
             },
             ready: ready.is_some_and(|condition| condition.get("status").str() == "True"),
-            readiness_changed: changed.as_str().and_then(|time| time.parse().ok()),
+            readiness_changed: changed.time(),
             consistency: Consistency::of(&meta, pod),
             count: 1,
             assumed: false,

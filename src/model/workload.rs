@@ -150,7 +150,7 @@ impl Workload {
     /// The ordinals of a StatefulSet of this size, as ascending runs around the reserved ones.
     pub fn ordinals(&self, size: i64) -> Vec<Range<i64>> {
         let mut reserved: Vec<_> = self.spec.get("reserveOrdinals").items().iter().filter_map(reserved_run).collect();
-        reserved.sort_by_key(|run| run.start);
+        reserved.sort_by_cached_key(|run| run.start);
         let (mut next, mut left, mut runs) = (self.first_ordinal(), size, Vec::new());
         for gap in reserved {
             let length = (gap.start - next).clamp(0, left);

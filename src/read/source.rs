@@ -60,6 +60,8 @@ pub(crate) struct Source {
     pub is_json: bool,
     /// It also holds a Secret, so none of it may be shown.
     pub confidential: bool,
+    /// A pointer, so that a program which reads no files, as the policy does, links no YAML parser.
+    parse: fn(&str, bool) -> Option<Value>,
 }
 
 impl Source {
@@ -68,6 +70,7 @@ impl Source {
             packed: lz4_flex::block::compress_prepend_size(text.as_bytes()).as_slice().into(),
             is_json,
             confidential,
+            parse: |text, is_json| document::parse(text, is_json.then_some(Mask::All), &mut Scratch::default()).ok(),
         }
     }
 
@@ -85,8 +88,8 @@ impl Origin {
 
     /// The object as it would be if `text` were its document.
     pub fn read_from(&self, text: &str) -> Option<Value> {
-        let is_json = self.source.as_ref()?.is_json;
-        let document = document::parse(text, is_json.then_some(Mask::All), &mut Scratch::default()).ok()?;
+        let source = self.source.as_ref()?;
+        let document = (source.parse)(text, source.is_json)?;
         let object = self.within.iter().try_fold(&document, |value, step| match step {
             Step::Key(key) => value.get(key).present(),
             Step::Index(index) => value.items().get(*index),

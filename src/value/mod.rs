@@ -8,6 +8,7 @@ mod json;
 mod map;
 
 use ecow::EcoVec;
+use jiff::Timestamp;
 
 pub(crate) use interner::Interner;
 pub(crate) use json::{Mask, Masked, Scratch};
@@ -104,6 +105,13 @@ impl Value {
     /// The whole number, if it fits the API's 32 bits. Sums of such numbers cannot overflow an `i64`.
     pub fn int32(&self) -> Option<i64> {
         self.int().filter(|number| i32::try_from(*number).is_ok())
+    }
+
+    /// The time, if this is one in RFC 3339, the only form that the API takes. jiff's parser takes more, and its
+    /// errors alone would be a fifth of the policy module.
+    pub(crate) fn time(&self) -> Option<Timestamp> {
+        let time = chrono::DateTime::parse_from_rfc3339(self.as_str()?).ok()?;
+        Timestamp::from_microsecond(time.timestamp_micros()).ok()
     }
 
     /// The mapping, if this is one.

@@ -65,7 +65,7 @@ fn check_hook(hook: &Value, at: &Field, faults: &mut Faults) {
 }
 
 fn check_taint(taint: &Value, at: &Field, faults: &mut Faults) {
-    if let Some(time) = taint.get("timeAdded").as_str().filter(|time| time.parse::<jiff::Timestamp>().is_err()) {
+    if let Some(time) = taint.get("timeAdded").as_str().filter(|_| taint.get("timeAdded").time().is_none()) {
         faults.add(
             &at.key("timeAdded"),
             format!("{} is not a time", quoted(time)),

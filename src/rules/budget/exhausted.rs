@@ -49,10 +49,11 @@ fn check(case: &Case) -> Verdict {
     {
         return Verdict::Clear;
     }
-    let mut nodes: Vec<_> = healthy.iter().filter(|pod| !pod.node.is_empty()).map(|pod| quoted(&pod.node)).collect();
+    let mut nodes: Vec<_> = healthy.iter().filter(|pod| !pod.node.is_empty()).map(|pod| &pod.node).collect();
     nodes.sort();
     nodes.dedup();
-    let nodes = if nodes.is_empty() { "their nodes".to_owned() } else { listed(nodes) };
+    let nodes =
+        if nodes.is_empty() { "their nodes".to_owned() } else { listed(nodes.into_iter().map(|node| quoted(node))) };
     let hint = match unhealthy.as_slice() {
         [] => format!("bring back the missing {}", count(case.coverage.at_present().healthy - sum.healthy, "pod")),
         pods => format!("repair or delete {}", listed(pods.iter().map(|pod| quoted(pod.meta.name())))),

@@ -48,7 +48,7 @@ fn check(case: &Case) -> Verdict {
         let sharing = running.flat_map(|(position, _)| scope.budgets_over(position, given));
         others.extend(sharing.filter(is_other).take(MOST_PAIRS));
     }
-    others.sort_by_key(|other| other.meta.name());
+    others.sort_by_cached_key(|other| other.meta.name().clone());
     others.dedup_by_key(|other| other.meta.name());
     if others.is_empty() {
         return Verdict::Clear;

@@ -50,7 +50,7 @@ fn check(scope: &Scope, workload: &Workload) -> Verdict {
     if stuck.is_empty() {
         return Verdict::Clear;
     }
-    stuck.sort_by_key(|pod| pod.ordinal());
+    stuck.sort_by_cached_key(|pod| pod.ordinal().unwrap_or(-1));
     let names = listed(stuck.iter().map(|pod| quoted(pod.meta.name())));
     let message =
         format!("it waits for {names} to be ready before it applies {}, and replaces no pod meanwhile", quoted(wanted));

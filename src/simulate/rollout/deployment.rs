@@ -92,7 +92,7 @@ fn resize(sets: &mut [Generation], start: &Start) {
             if left < 0 {
                 active.reverse();
             }
-            active.sort_by_key(|set| -set.wanted);
+            active.sort_by_cached_key(|set| -set.wanted);
             for set in &mut active {
                 let allowed_before = set.noted_ceiling.unwrap_or(likely_ceiling).max(1);
                 let share = (set.wanted as f64 * allowed as f64 / allowed_before as f64).round() as i64 - set.wanted;
