@@ -1,11 +1,14 @@
 //! Prints the module's size and its slowest recorded request, as rows of a Markdown table.
+//!
+//! Times are CPU time and include making the instance. The host is the tests' unoptimised one, so its share is shown.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use leeway::Value;
 use leeway_wapc_tests::{MODULE, Policy, RECORDED, Result, answer, path, payload, recorded_cases};
+use rustix::time::{ClockId, clock_gettime};
 
 const ROUNDS: usize = 5;
 
@@ -24,11 +27,14 @@ fn main() -> Result<()> {
         }
     }
     times.sort();
+    let idle = || cpu_time(|| policy.call("protocol_version", b"", |_, _| Ok(Vec::new())));
+    let host = (0..100).try_fold(Duration::MAX, |best, _| idle().map(|time| time.min(best)))?;
 
     println!("| The policy module's size | {} KB | under 1,000 KB |", path(MODULE).metadata()?.len() / 1000);
     if let (Some((median, _)), Some((slowest, id))) = (times.get(times.len() / 2), times.last()) {
         println!("| The median of {} recorded requests, each in a fresh instance | {median:.2?} | |", times.len());
         println!("| The slowest of them (`{id}`) | {slowest:.2?} | under 2 ms |");
+        println!("| Of each, the unoptimised host making the instance | {host:.2?} | |");
     }
     Ok(())
 }
@@ -40,7 +46,11 @@ fn time(policy: &Policy, case: &Value, settings: &Value, answers: Arc<Answers>) 
         let make = || answer(objects.items(), operation, call).map_err(|error| error.to_string());
         Ok(answers.entry(call.to_vec()).or_insert_with(make).clone()?)
     };
-    let start = Instant::now();
-    policy.call("validate", &payload, cluster)?;
-    Ok(start.elapsed())
+    cpu_time(|| policy.call("validate", &payload, cluster))
+}
+
+fn cpu_time(work: impl FnOnce() -> Result<Vec<u8>>) -> Result<Duration> {
+    let start = clock_gettime(ClockId::ThreadCPUTime);
+    work()?;
+    Ok((clock_gettime(ClockId::ThreadCPUTime) - start).try_into()?)
 }
