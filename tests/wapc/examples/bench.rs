@@ -1,6 +1,6 @@
 //! Prints the module's size and its slowest recorded request, as rows of a Markdown table.
 //!
-//! Times are CPU time and include making the instance. The host is the tests' unoptimised one, so its share is shown.
+//! Times are CPU time and include making the instance. The host is mostly unoptimised, so its share is shown.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -34,7 +34,7 @@ fn main() -> Result<()> {
     if let (Some((median, _)), Some((slowest, id))) = (times.get(times.len() / 2), times.last()) {
         println!("| The median of {} recorded requests, each in a fresh instance | {median:.2?} | |", times.len());
         println!("| The slowest of them (`{id}`) | {slowest:.2?} | under 2 ms |");
-        println!("| Of each, the unoptimised host making the instance | {host:.2?} | |");
+        println!("| Of each, the test host making the instance | {host:.2?} | |");
     }
     Ok(())
 }
