@@ -32,7 +32,7 @@ pub enum Command {
     Status(status::Status),
     /// List a workload's revisions
     History(history::History),
-    /// Show what going back to an earlier revision would do
+    /// Show what going back to an earlier revision would do, or do it
     Undo(undo::Undo),
     /// Answer an AdmissionReview, taking the input as all that exists
     Admit(admit::Admit),

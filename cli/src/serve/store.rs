@@ -22,10 +22,8 @@ pub struct Store {
 
 /// What is known of one kind.
 pub enum Shelf {
-    /// Its first list has yet to come. `failure` says why, once there was one.
-    Awaited {
-        failure: Option<String>,
-    },
+    /// Its first list has yet to come.
+    Awaited,
     /// The cluster does not serve it, so it has no objects.
     Absent,
     Current(Box<ApiResource>, Objects),
@@ -65,7 +63,7 @@ impl Store {
         let mut shelves = BTreeMap::new();
         for kind in LISTED.into_iter().chain(FETCHED) {
             shelves.entry(kind).or_insert_with(|| {
-                let shelf = Arc::new(RwLock::new(Shelf::Awaited { failure: None }));
+                let shelf = Arc::new(RwLock::new(Shelf::Awaited));
                 tokio::spawn(watch::keep(client.clone(), kind, shelf.clone()));
                 shelf
             });
@@ -75,7 +73,7 @@ impl Store {
 
     /// The resources that have never been listed.
     pub fn awaited(&self) -> Vec<String> {
-        let awaited = self.shelves.iter().filter(|(_, shelf)| matches!(*shelf.read(), Shelf::Awaited { .. }));
+        let awaited = self.shelves.iter().filter(|(_, shelf)| matches!(*shelf.read(), Shelf::Awaited));
         awaited.map(|(kind, _)| name_of(&usual_resource(*kind))).collect()
     }
 
@@ -107,8 +105,8 @@ impl Shelf {
         match self {
             Self::Current(resource, objects) => Ok(Some((resource, objects))),
             Self::Absent => Ok(None),
-            Self::Awaited { failure: None } => Err(LookupError("they are still being read".to_owned())),
-            Self::Awaited { failure: Some(why) } | Self::Failed(why) => Err(LookupError(why.clone())),
+            Self::Awaited => Err(LookupError("they are still being read".to_owned())),
+            Self::Failed(why) => Err(LookupError(why.clone())),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use futures::TryStreamExt;
 use kube::api::DynamicObject;
+use kube::core::Status;
 use kube::runtime::watcher::{self, Event};
 use kube::{Api, Client, ResourceExt};
 use leeway::{KRUISE_CONFIGURATION, Kind};
@@ -20,40 +21,42 @@ const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 /// kube's watcher sets no limit on a list or on discovery, so a dead connection would hold either for ever.
 const LONGEST_SILENCE: Duration = Duration::from_secs(90);
+/// A watch is renewed this often, which also finds out one whose connection has died without a word.
+const WATCH_SECONDS: u32 = 60;
 
 /// After any failure it starts over with a list. A watch that resumed would not tell when it is current again.
 pub async fn keep(client: Client, kind: Kind, shelf: Arc<RwLock<Shelf>>) {
-    let (name, mut pause) = (name_of(&usual_resource(kind)), FIRST_PAUSE);
+    let (mut pause, mut told) = (FIRST_PAUSE, None);
     loop {
         let start = Instant::now();
-        match follow(&client, kind, &shelf).await {
-            Ok(()) => *shelf.write() = Shelf::Absent,
-            Err(error) => {
-                let (why, status) =
-                    (cause(error.as_ref()), error.root_cause().downcast_ref::<Box<kube::core::Status>>());
-                let mut shelf = shelf.write();
-                let is_news =
-                    !matches!(&*shelf, Shelf::Failed(known) | Shelf::Awaited { failure: Some(known) } if *known == why);
-                *shelf = match (&*shelf, status.map(|status| status.code)) {
-                    // A kind may be withheld on purpose, so that does not keep the server from being ready.
-                    (Shelf::Awaited { .. }, code) if code != Some(403) => Shelf::Awaited { failure: Some(why.clone()) },
-                    _ => Shelf::Failed(why.clone()),
-                };
-                drop(shelf);
-                if is_news {
-                    render::inform(&format!("cannot watch {name}: {why}"));
-                }
-            }
+        let failure = follow(&client, kind, &shelf).await.err();
+        let why = failure.as_ref().map(|error| cause(error.as_ref()));
+        let was_current = matches!(*shelf.read(), Shelf::Current(..));
+        if let Some(why) = why.as_ref().filter(|_| was_current || why != told) {
+            render::inform(&format!("cannot watch {}: {why}", name_of(&usual_resource(kind))));
         }
+        told = why;
+        settle(&mut shelf.write(), failure);
         pause = if start.elapsed() > LONGEST_PAUSE { FIRST_PAUSE } else { LONGEST_PAUSE.min(pause * 2) };
         tokio::time::sleep(pause).await;
+    }
+}
+
+fn settle(shelf: &mut Shelf, failure: Option<anyhow::Error>) {
+    let is_forbidden =
+        |error: &anyhow::Error| error.root_cause().downcast_ref::<Box<Status>>().is_some_and(|it| it.code == 403);
+    match failure {
+        None => *shelf = Shelf::Absent,
+        // A kind may be withheld on purpose, so only other failures keep the server from being ready.
+        Some(error) if matches!(shelf, Shelf::Awaited) && !is_forbidden(&error) => {}
+        Some(error) => *shelf = Shelf::Failed(cause(error.as_ref())),
     }
 }
 
 /// Ends without an error only if the cluster does not serve the kind.
 async fn follow(client: &Client, kind: Kind, shelf: &RwLock<Shelf>) -> anyhow::Result<()> {
     let Some(resource) = tokio::time::timeout(LONGEST_SILENCE, resource(client, kind)).await?? else { return Ok(()) };
-    let (api, config) = (client.clone(), watcher::Config::default());
+    let (api, config) = (client.clone(), watcher::Config::default().timeout(WATCH_SECONDS));
     let (api, config): (Api<DynamicObject>, _) = match (kind, KRUISE_CONFIGURATION) {
         (Kind::ConfigMap, (namespace, name)) => {
             (Api::namespaced_with(api, namespace, &resource), config.fields(&format!("metadata.name={name}")))
