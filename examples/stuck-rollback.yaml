@@ -1,4 +1,4 @@
-# The bad release was reverted, but the StatefulSet waits for the broken pod to turn ready before it will replace it.
+# The bad release was undone twice, but the StatefulSet waits for the broken pod to turn ready before it will replace it.
 apiVersion: v1
 kind: List
 items:
@@ -8,7 +8,7 @@ items:
     name: db
     namespace: shop
     uid: d396dfdd-5d98-5b4f-b836-71cfea49423b
-    generation: 4
+    generation: 5
   spec:
     replicas: 3
     serviceName: db
@@ -24,7 +24,7 @@ items:
         - name: db
           image: shop/db:16.2
   status:
-    observedGeneration: 4
+    observedGeneration: 5
     replicas: 3
     readyReplicas: 2
     updatedReplicas: 2
@@ -46,7 +46,7 @@ items:
       name: db
       uid: d396dfdd-5d98-5b4f-b836-71cfea49423b
       controller: true
-  revision: 1
+  revision: 4
   data:
     spec:
       template:
@@ -102,7 +102,7 @@ items:
       name: db
       uid: d396dfdd-5d98-5b4f-b836-71cfea49423b
       controller: true
-  revision: 4
+  revision: 5
   data:
     spec:
       template:
