@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::cut::{Cut, Cutter, Form};
 use super::document::{holds_secret, parse};
-use crate::value::{Mask, Scratch};
+use crate::value::{Mask, Scratch, Value};
 
 /// Text without its Secrets.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -31,8 +31,7 @@ impl Redacted {
         let mut follows_secret = false;
         for (range, form) in pieces(text, start) {
             let piece = text.get(range).unwrap_or_default();
-            // One bracket too many ends a Secret early, and what it had yet to say is then in the next piece.
-            let is_secret = (follows_secret && matches!(form, Some(Form::Broken(_)))) || may_be_secret(piece, &form);
+            let is_secret = (follows_secret && is_fragment(piece, &form)) || may_be_secret(piece, &form);
             follows_secret = is_secret || (follows_secret && form.is_none() && !piece.contains("---"));
             let is_document = form == Some(Form::Yaml) && start == Cutter::BetweenDocuments;
             if !is_secret {
@@ -57,7 +56,7 @@ fn pieces(text: &str, mut cutter: Cutter) -> Vec<(Range<usize>, Option<Form>)> {
     };
     let mut offset = 0;
     loop {
-        let was_skipping = cutter == Cutter::Skipping;
+        let (was_skipping, is_tail) = (cutter == Cutter::Skipping, matches!(cutter, Cutter::AfterYamlItems { .. }));
         let Some(Cut { slice, form }) = cutter.cut(text.as_bytes().get(offset..).unwrap_or_default(), true) else {
             add(offset..text.len(), None, was_skipping);
             return pieces;
@@ -65,7 +64,8 @@ fn pieces(text: &str, mut cutter: Cutter) -> Vec<(Range<usize>, Option<Form>)> {
         if slice.start > 0 {
             add(offset..offset + slice.start, None, was_skipping);
         }
-        add(offset + slice.start..offset + slice.end, form.filter(|form| *form != Form::JsonHead), was_skipping);
+        let form = form.filter(|form| *form != Form::JsonHead).or(is_tail.then_some(Form::Yaml));
+        add(offset + slice.start..offset + slice.end, form, was_skipping);
         offset += slice.end;
     }
 }
@@ -75,6 +75,14 @@ fn split_list(document: &str) -> Option<(&str, &str)> {
     let mut end = 0;
     document.split_inclusive('\n').inspect(|line| end += line.len()).find(|line| line.trim_end() == "items:")?;
     document.split_at_checked(end).filter(|(head, _)| !may_be_secret(head, &None))
+}
+
+/// A stray bracket or a line that lacks its indentation ends an item early, and leaves the rest of it as a piece.
+fn is_fragment(piece: &str, form: &Option<Form>) -> bool {
+    match form {
+        Some(Form::Yaml) => matches!(parse(piece, None, &mut Scratch::default()), Err(_) | Ok(Value::Text(_))),
+        _ => matches!(form, Some(Form::Broken(_))),
+    }
 }
 
 fn may_be_secret(piece: &str, form: &Option<Form>) -> bool {
@@ -151,6 +159,7 @@ mod tests {
             format!("{KEPT}embedded: {SECRET_JSON:?}\n"),
             "kind: List\nitems: [{kind: Secret, stringData: {key: hunter2}}]\n".to_owned(),
             "kind: List\nitems:\n- &base {kind: Secret}\n- <<: *base\n  data: {key: hunter2}\n".to_owned(),
+            "items:\n- kind: Secret\n  stringData:\n    key: |\n-----BEGIN KEY-----\nhunter2\nkind: List\n".to_owned(),
             r#"{"kind": "SecretList", "apiVersion": "v1", "items": [{"data": {"key": "hunter2"}}]}"#.to_owned(),
             r#"{"items": [{"kind": "Secret", "data": {"a": "b"}}, "key": "hunter2"}}]}"#.to_owned(),
             "{\"items\": [{\"kind\": \"Secret\", \"data\": {\"a\": \"b,\n\"key\": \"hunter2\"}}]}".to_owned(),
