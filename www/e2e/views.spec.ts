@@ -44,7 +44,7 @@ test("spreads: the slider fills subsets, and each has its diff", async ({ playgr
 test("drain: it opens where it is stuck, and can be stepped through", async ({ playground, page }) => {
   const { pictures } = playground;
   await playground.open("example=snapshot");
-  await expect(pictures).toContainText(/2 pods cannot leave 2 nodes.*repair or delete api-6c5b8d7f4-q8z5x/);
+  await expect(pictures).toContainText(/2 pods in shop cannot leave 2 nodes.*repair or delete api-6c5b8d7f4-q8z5x/);
   await expect(pictures).toContainText(/Step 3 of 6.*4hn6v blocked/);
   await playground.button("Previous step").click();
   await expect(pictures).toContainText(/Step 2 of 6.*1 evicted 1 waiting 0 blocked/);
@@ -111,4 +111,23 @@ test("admission: creates and updates under settings, and the policy to copy", as
   await playground.tab("Change");
   await playground.paste(example("blocked-drain").replace(": 70%", ": 170%"));
   await expect(pictures).toContainText(/Denied with 422.*spec\.minAvailable/);
+});
+
+test("of many budgets, those with findings come first, and the others can be searched", async ({
+  playground,
+  page,
+}) => {
+  const cards = playground.pictures.getByRole("article");
+  const app = (n: number) =>
+    example("blocked-drain")
+      .replaceAll("web", `web-${n}`)
+      .replace(": 70%", n === 29 ? ": 3" : ": 1");
+  await playground.open();
+  await playground.paste(Array.from({ length: 20 }, (_, n) => app(n + 10)).join("---\n"));
+  await expect(cards).toHaveCount(8);
+  await expect(cards.first()).toContainText("web-29No room");
+  await playground.button("Show more").click();
+  await expect(cards).toHaveCount(16);
+  await page.getByRole("searchbox").fill("web-28");
+  await expect(cards).toContainText(["web-28"]);
 });

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { PANES } from "./draft/format";
 import type { Analysis, Finding } from "./engine/session";
 import { Explanation } from "./parts/Explanation";
@@ -7,6 +8,8 @@ import { capital, count, figure, fullName } from "./words";
 import { workspace } from "./workspace";
 
 const ICONS = { invalid: "barred", error: "error", warning: "warning", note: "note" } as const;
+/** The browser's work on each key grows with the page, so the list starts short. */
+const ROWS_AT_FIRST = 20;
 const paneOf = (file?: string) => PANES.find((pane) => pane === file) ?? "manifests";
 
 export function Findings() {
@@ -29,12 +32,21 @@ function tally({ objects, skipped, silenced, milliseconds }: Analysis) {
 }
 
 function List({ findings, total, objects, notChecked }: Analysis) {
+  const [isLong, setLong] = useState(false);
+  const rows = isLong ? findings : findings.slice(0, ROWS_AT_FIRST);
   return (
     <ul>
-      {findings.map((finding, index) => (
+      {rows.map((finding, index) => (
         <Row key={index} finding={finding} />
       ))}
-      {total > findings.length && (
+      {rows.length < findings.length && (
+        <li>
+          <button class="link" onClick={() => setLong(true)}>
+            Show more
+          </button>
+        </li>
+      )}
+      {isLong && total > findings.length && (
         <li class="muted">And {figure(total - findings.length)} more, which the command lists.</li>
       )}
       {total === 0 && objects === 0 && <li class="muted">There are no Kubernetes objects to check.</li>}

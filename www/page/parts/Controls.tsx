@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
-import { figure } from "../words";
+import { figure, fullName } from "../words";
+import { workspace } from "../workspace";
 
 interface ChoiceProps<T> {
   label: string;
@@ -65,13 +66,23 @@ interface SomeProps<T> {
   children: (item: T) => ComponentChildren;
 }
 
-/** Draws a few of what may be thousands. */
+/** Draws a few of what may be thousands, those with a finding first. */
 export function Some<T>({ of, nameOf, most = 8, children }: SomeProps<T>) {
-  const [shown, filter] = useFilter(of, nameOf, most);
+  const [pages, setPages] = useState(1);
+  const flagged = new Set(workspace.state.analysis?.findings.map(({ object }) => object && fullName(object)));
+  const rank = (item: T) => Number(!flagged.has(nameOf(item)));
+  // A short list keeps its order, so that nothing jumps as the user types.
+  const ordered = of.length > most ? of.toSorted((a, b) => rank(a) - rank(b)) : of;
+  const [shown, filter] = useFilter(ordered, nameOf, most * pages);
   return (
     <>
       {filter}
       {shown.map(children)}
+      {filter && shown.length === most * pages && (
+        <button class="link" onClick={() => setPages(pages + 1)}>
+          Show more
+        </button>
+      )}
     </>
   );
 }

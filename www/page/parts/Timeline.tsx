@@ -15,7 +15,7 @@ interface Props<T> {
   children: (step: T) => ComponentChildren;
 }
 
-const BARS_SHOWN = 16;
+const BARS_SHOWN = 10;
 
 export function Timeline<T>({ noun, steps, start, draw, children }: Props<T>) {
   const [picked, pick] = useState<number>();

@@ -87,8 +87,9 @@ function Played({ completes, rounds, causes, steps, isCut, workloads, assumption
   );
 }
 
-function Cause({ kubectl, pods, nodes, why, remedy }: DrainCause) {
-  const title = `The drain ${kubectl}: ${count(pods, "pod")} cannot leave${nodes ? ` ${count(nodes, "node")}` : ""}`;
+function Cause({ kubectl, namespace, pods, nodes, why, remedy }: DrainCause) {
+  const who = count(pods, "pod") + (namespace && ` in ${namespace}`);
+  const title = `The drain ${kubectl}: ${who} cannot leave${nodes ? ` ${count(nodes, "node")}` : ""}`;
   return (
     <Callout tone="bad" title={title} text={`${why}.`}>
       <p>
