@@ -5,7 +5,6 @@
 mod cluster;
 mod convert;
 #[cfg(test)]
-#[cfg(target_arch = "wasm32")]
 mod tests;
 
 use leeway::{Fix, Settings};

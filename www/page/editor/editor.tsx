@@ -2,10 +2,9 @@
 import type { Fix, Position } from "#leeway";
 import { autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { yaml } from "@codemirror/lang-yaml";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
+import { EditorState, type Extension, type Text } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { render } from "preact";
 import type { Pane } from "../draft/format";
@@ -13,14 +12,10 @@ import type { Edit, Finding } from "../engine/session";
 import { Explanation } from "../parts/Explanation";
 import { capital } from "../words";
 import { complete } from "./complete";
+import { highlighting } from "./highlighting";
 import { theme } from "./theme";
 
-/** Beyond this many characters, highlighting and wrapping would get in the way of typing. */
-const LARGE = 1 << 20;
 const SEVERITIES = { invalid: "error", error: "error", warning: "warning", note: "info" } as const;
-
-const comforts = new Compartment();
-const comfortsFor = (length: number) => (length > LARGE ? [] : [yaml(), EditorView.lineWrapping]);
 
 export class Editor {
   readonly element = document.createElement("div");
@@ -49,9 +44,6 @@ export class Editor {
       EditorView.contentAttributes.of({ "aria-label": capital(pane), tabindex: "0" }),
       // The page reads dropped files itself, whatever their encoding.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-      EditorState.transactionExtender.of(({ startState: { doc }, newDoc: { length } }) =>
-        doc.length > LARGE === length > LARGE ? null : { effects: comforts.reconfigure(comfortsFor(length)) },
-      ),
       EditorView.updateListener.of(({ changes }) => {
         const edits: Edit[] = [];
         changes.iterChanges((from, to, _from, _to, text) => edits.push({ from, to, insert: text.toString() }));
@@ -70,9 +62,7 @@ export class Editor {
 
   /** Starts afresh, and returns the text with the line ends that the editor has given it. */
   load(doc: string): string {
-    this.view.setState(
-      EditorState.create({ doc, extensions: [this.extensions, comforts.of(comfortsFor(doc.length))] }),
-    );
+    this.view.setState(EditorState.create({ doc, extensions: [this.extensions, highlighting(doc)] }));
     this.view.scrollDOM.scrollTop = 0;
     return this.text;
   }
