@@ -51,6 +51,9 @@ fn attempt(Remedy { title, object, edits }: &Remedy, locator: &mut Locator) -> O
     splices.sort_by_key(|(range, _)| range.start);
 
     let value = origin.read_from(&spliced(&outline.text, &splices))?;
+    if Kind::of(value.get("apiVersion").str(), value.get("kind").str()) != object.kind() {
+        return None;
+    }
     let places: Vec<_> = edits.iter().flat_map(Edit::places).collect();
     if !differs_only_at(
         &origin.read_from(&outline.text)?,

@@ -3,6 +3,7 @@
 
 mod findings;
 mod fixes;
+mod fuzzed;
 mod input;
 mod manifests;
 mod properties;
