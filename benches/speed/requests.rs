@@ -15,32 +15,43 @@ use crate::{Result, heading};
 const KRUISE_MICROSECONDS: [f64; 3] = [61.0, 219.0, 22.0];
 
 pub fn table(folder: &Path) -> Result {
-    heading("Request | leeway | Peer | Speed");
+    heading("Request | Parsing alone | leeway | Peer | Speed");
     let cases = include_str!("../inputs/requests.jsonl").lines().map(str::parse::<Value>);
     for (index, (case, kruise)) in cases.zip(KRUISE_MICROSECONDS).enumerate() {
         let case = case?;
         let part = |key| case.get(key).ok_or("a case lacks a key");
-        let (name, own) = (part("id")?.as_str().unwrap_or_default(), microseconds(part("request")?, part("objects")?)?);
-        println!("| {name} | {own:.1} µs | Kruise, recorded: {kruise} µs | {:.1}x |", kruise / own);
+        let name = part("id")?.as_str().unwrap_or_default();
+        let [floor, own] = floor_and_own(part("request")?, part("objects")?)?;
+        let row = |peer: &str, cost: f64| {
+            println!("| {name} | {floor:.1} µs | {own:.1} µs | {peer}: {cost:.0} µs | {:.1}x |", cost / own);
+        };
+        row("Kruise, recorded", kruise);
         if index == 0 {
-            let opa = opa_microseconds(part("request")?, folder)?;
-            println!("| {name} | {own:.1} µs | `opa bench`: {opa:.0} µs | {:.1}x |", opa / own);
+            row("`opa bench`", opa_microseconds(part("request")?, folder)?);
         }
     }
     Ok(())
 }
 
-fn microseconds(request: &Value, objects: &Value) -> Result<f64> {
-    const ROUNDS: u32 = 5000;
+fn floor_and_own(request: &Value, objects: &Value) -> Result<[f64; 2]> {
     let cluster = Cluster::new(Input::from_text(File::named("objects"), &objects.to_string()), PodMode::Auto);
     let (review, settings) = (json!({"request": request}).to_string().into_bytes(), Settings::default());
+    let parse = || -> Result<Review> { Ok(serde_json::from_str(str::from_utf8(black_box(&review))?)?) };
+    let answer = || {
+        let Review { request } = parse()?;
+        let response = admit(&request, &settings, &cluster, Timestamp::UNIX_EPOCH);
+        response.allowed().then_some(()).ok_or("a sound request was denied")?;
+        Ok(serde_json::to_vec(&response.review(&request.uid))?)
+    };
+    Ok([microseconds(parse)?, microseconds(answer)?])
+}
+
+fn microseconds<T>(work: impl Fn() -> Result<T>) -> Result<f64> {
+    const ROUNDS: u32 = 5000;
     let batch = |_| -> Result<f64> {
         let start = Instant::now();
         for _ in 0..ROUNDS {
-            let Review { request } = serde_json::from_str(str::from_utf8(black_box(&review))?)?;
-            let response = admit(&request, &settings, &cluster, Timestamp::UNIX_EPOCH);
-            response.allowed().then_some(()).ok_or("a sound request was denied")?;
-            black_box(serde_json::to_vec(&response.review(&request.uid))?);
+            black_box(work()?);
         }
         Ok(start.elapsed().as_secs_f64() * 1e6 / f64::from(ROUNDS))
     };

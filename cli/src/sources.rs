@@ -112,7 +112,14 @@ pub fn is_stdin(path: &Path) -> bool {
 }
 
 fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
-    Ok(if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) })
+    Ok(if is_stdin(path) { Box::new(stdin()) } else { Box::new(std::fs::File::open(path)?) })
+}
+
+fn stdin() -> io::Stdin {
+    // A pipe holds 64 KiB by default, so its two ends would take turns. This fails, harmlessly, on what is no pipe.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20);
+    io::stdin()
 }
 
 fn as_utf8(bytes: impl Read) -> impl Read {

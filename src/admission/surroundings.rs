@@ -59,7 +59,11 @@ impl Admission<'_> {
             return cluster;
         }
         self.fetcher.list_for(&RARE_SOURCES, need);
-        self.so_far(object)
+        if self.fetcher.has_listed(|other| RARE_SOURCES.contains(&other.kind())) {
+            self.so_far(object)
+        } else {
+            cluster
+        }
     }
 
     fn fetch_for_spread(&mut self, Spread { target, .. }: &Spread) {

@@ -79,7 +79,7 @@ const ROWS: &[Row] = rows! {
 
 /// The group of an `apiVersion`, empty for the core group; nothing if it has too many slashes.
 pub(crate) fn group_of(api_version: &str) -> Option<&str> {
-    match api_version.split_once('/') {
+    match api_version.split_once(['/']) {
         Some((group, version)) => (!version.contains('/')).then_some(group),
         None => Some(""),
     }

@@ -20,8 +20,8 @@ impl Name {
         let label_word = |word: &str| word.len() <= 63 && is_word(word, |byte| byte.is_ascii_alphanumeric(), b"-_.");
         match self {
             Self::DnsLabel => text.len() <= 63 && dns_word(text),
-            Self::DnsSubdomain => text.len() <= 253 && text.split('.').all(dns_word),
-            Self::Qualified => match text.split_once('/') {
+            Self::DnsSubdomain => text.len() <= 253 && text.split(['.']).all(dns_word),
+            Self::Qualified => match text.split_once(['/']) {
                 Some((prefix, name)) => Self::DnsSubdomain.fits(prefix) && label_word(name),
                 None => label_word(text),
             },

@@ -47,7 +47,8 @@ impl Value {
 
     /// The value at a dotted path such as `spec.template.metadata`, or null. A number steps into a list.
     pub fn at(&self, path: &str) -> &Value {
-        path.split('.').fold(self, |value, step| match value {
+        // On steps this short, a set of one character is searched faster than the character.
+        path.split(['.']).fold(self, |value, step| match value {
             Self::List(items) => step.parse().ok().and_then(|index: usize| items.get(index)).unwrap_or(&NULL),
             _ => value.get(step),
         })
