@@ -7,6 +7,19 @@ use crate::report::Severity;
 use crate::rules::{Check, Rule, Verdict};
 use crate::value::Value;
 
+/// Its pods have the Deployment's labels, so the budget selects them too.
+macro_rules! cron_job {
+    () => {
+        object!(
+            "batch/v1",
+            "CronJob",
+            "report",
+            "schedule: 0 3 * * *",
+            "jobTemplate: {spec: {template: {metadata: {labels: {app: web}}}}}"
+        )
+    };
+}
+
 pub(in crate::rules) static RULE: Rule = Rule {
     id: "budget-needs-scale",
     severity: Severity::Error,
@@ -17,28 +30,8 @@ pub(in crate::rules) static RULE: Rule = Rule {
         leaves the budget with no room for any of its pods.",
     silent: "with an integer `minAvailable`; when an expression leaves the Job's pods out; for bare pods beside a \
         workload; for a custom owner whose definition is not in the input.",
-    bad: concat!(
-        deployment!("replicas: 3"),
-        object!(
-            "batch/v1",
-            "CronJob",
-            "report",
-            "schedule: 0 3 * * *",
-            "jobTemplate: {spec: {template: {metadata: {labels: {app: web}}}}}"
-        ),
-        budget!("maxUnavailable: 1")
-    ),
-    good: concat!(
-        deployment!("replicas: 3"),
-        object!(
-            "batch/v1",
-            "CronJob",
-            "report",
-            "schedule: 0 3 * * *",
-            "jobTemplate: {spec: {template: {metadata: {labels: {app: web}}}}}"
-        ),
-        budget!("minAvailable: 2")
-    ),
+    bad: concat!(deployment!("replicas: 3"), cron_job!(), budget!("maxUnavailable: 1")),
+    good: concat!(deployment!("replicas: 3"), cron_job!(), budget!("minAvailable: 2")),
     check: Check::Budget(check),
 };
 
