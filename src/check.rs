@@ -58,13 +58,14 @@ pub fn check(cluster: &Cluster, settings: &Settings, now: Timestamp) -> Check {
         let replaced =
             cluster.replaced.iter().skip(first).take_while(|(earlier, _)| earlier.namespace() == namespace.name);
         for (earlier, later) in replaced.filter(|(earlier, later)| !is_change(earlier, later)) {
-            let faults = validator.validate(earlier, None, &mut Gaps::default());
+            let faults = validator.validate(earlier, None, &mut Gaps::ignored());
             checker.findings.extend(Finding::of_faults(faults, earlier.meta(), &mut checker.locator));
             checker.add_duplicate(earlier, later);
         }
     }
 
-    let Checker { mut findings, gaps: Gaps(mut not_checked), silenced, .. } = checker;
+    let Checker { mut findings, gaps, silenced, .. } = checker;
+    let mut not_checked = gaps.into_list();
     // See `File::cluster`.
     for finding in &mut findings {
         finding.location.take_if(|at| at.file.is_empty());

@@ -18,7 +18,7 @@ impl Cluster {
     /// One entry for each unread kind whose own objects an answer would have been about.
     pub(crate) fn unread_subjects(&self, is_subject: impl Fn(Kind) -> bool) -> Gaps {
         let gap = |kind: Kind| NotChecked { rule: kind.name(), reason: kind.unread(), count: 0, objects: Vec::new() };
-        Gaps(self.unread.iter().copied().filter(|kind| is_subject(*kind)).map(gap).collect())
+        Gaps::new(self.unread.iter().copied().filter(|kind| is_subject(*kind)).map(gap).collect())
     }
 
     /// What decides whether any pod may be evicted.

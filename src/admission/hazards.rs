@@ -22,17 +22,22 @@ impl Admission<'_> {
         };
 
         let honors_annotations = self.settings.honor_ignore_annotations.unwrap_or(false);
+        let alone = LazyCell::new(|| self.hazards_alone(object));
+        let mut verdicts = Vec::new();
         for (subject, found) in introduced {
             if honors_annotations && found.is_ignored_by(subject.meta()) {
                 continue;
             }
-            let denies = self.denies(object, &subject, &found);
+            let denies = self.denies(object, &subject, &found, || is_among(&found, &alone));
             let Found { rule, severity, hazard } = found;
             let finding = Finding {
                 object: Some(subject.meta().into()),
                 field: hazard.place.field,
                 ..Finding::new(rule.id, severity, hazard.message, hazard.hint)
             };
+            verdicts.push((denies, finding));
+        }
+        for (denies, finding) in verdicts {
             if denies { self.response.deny(403, finding) } else { self.response.warn_of(&finding) }
         }
     }
@@ -62,20 +67,20 @@ impl Admission<'_> {
     }
 
     /// An apply arrives one object at a time, so a hazard that depends on another may be gone by its end.
-    fn denies(&self, object: &Object, subject: &Object, found: &Found) -> bool {
+    fn denies(&self, object: &Object, subject: &Object, found: &Found, holds_alone: impl Fn() -> bool) -> bool {
         // Operators set `maxUnavailable: 0` on purpose, and what is being deleted must be free to go.
         let only_warns = |meta: &Meta| meta.deleting || !meta.owners.is_empty();
-        let holds_alone = || is_same(subject, object) && is_among(found, &self.hazards_alone(object));
         found.severity >= self.settings.fail_on
             && !only_warns(object.meta())
             && !only_warns(subject.meta())
-            && (self.settings.deny_across_objects || holds_alone())
+            && (self.settings.deny_across_objects || (is_same(subject, object) && holds_alone()))
     }
 
     /// Helm sends a budget before its workload. That it selects nothing yet must not hide what it will do then.
     fn own_hazards(&self, cluster: &Cluster, object: &Object) -> Vec<Found> {
         let mut hazards = self.hazards(cluster, object);
-        if matches!(&object.0, View::Budget(budget) if !selects_something(cluster, budget)) {
+        let is_alone = cluster.read == 1;
+        if !is_alone && matches!(&object.0, View::Budget(budget) if !selects_something(cluster, budget)) {
             for found in self.hazards_alone(object) {
                 hazards.extend((!is_among(&found, &hazards)).then_some(found));
             }
@@ -88,7 +93,7 @@ impl Admission<'_> {
     }
 
     fn hazards(&self, cluster: &Cluster, object: &Object) -> Vec<Found> {
-        self.scope(cluster, object).map(|scope| scope.hazards(object, &mut Gaps::default())).unwrap_or_default()
+        self.scope(cluster, object).map(|scope| scope.hazards(object, &mut Gaps::ignored())).unwrap_or_default()
     }
 
     pub(super) fn dependants(&self, cluster: &Cluster, object: &Object) -> Vec<Object> {

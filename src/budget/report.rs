@@ -103,7 +103,7 @@ pub fn budgets(cluster: &Cluster, now: Timestamp) -> Budgets {
             }
         }
     }
-    Budgets { budgets, not_checked: gaps.0 }
+    Budgets { budgets, not_checked: gaps.into_list() }
 }
 
 pub(super) fn report(namespace: &Namespace, budget: &Budget, tally: Tally) -> BudgetReport {

@@ -110,7 +110,7 @@ fn marks(objects: impl Iterator<Item = Object>, with_hazards: bool, whole: &Scop
         let scope = Scope::new(&cluster, namespace, whole.settings, whole.now);
         let validator = Validator::new(namespace, Context::Files, whole.settings.gates);
         for object in namespace.objects() {
-            let gaps = &mut Gaps::default();
+            let gaps = &mut Gaps::ignored();
             let faults =
                 validator.validate(&object, None, gaps).into_iter().map(|fault| (fault.rule, fault.place.field));
             let hazards = if with_hazards { scope.hazards(&object, gaps) } else { Vec::new() };

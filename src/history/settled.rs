@@ -53,7 +53,7 @@ pub fn status(cluster: &Cluster) -> Statuses {
             owned: namespace.parent(workload).is_some(),
         }
     });
-    Statuses { workloads: workloads.collect(), not_checked: cluster.unread_subjects(Kind::settles).0 }
+    Statuses { workloads: workloads.collect(), not_checked: cluster.unread_subjects(Kind::settles).into_list() }
 }
 
 fn waits_for(workload: &Workload) -> Result<(), String> {

@@ -1,7 +1,6 @@
 //! A subset's patch: the pod that it makes, and what Kruise's webhook says of it.
 
 use super::check::check_spec;
-use super::decode::decoded;
 use super::merge::{identity, merge};
 use super::schema::POD;
 use crate::field::{Fault, Faults, Field, Step};
@@ -23,12 +22,12 @@ impl From<&Fault> for PatchError {
     }
 }
 
-/// The pod after a strategic merge of `patch`, decoded.
+/// The pod after a strategic merge of `patch`. It is well typed, but not decoded.
 pub(crate) fn patched(pod: &Value, patch: &Value) -> Result<Value, PatchError> {
     let merged = merge(pod, patch, &POD, &Field::ROOT).map_err(|fault| PatchError::from(&*fault))?;
     match type_faults(&merged, &Field::ROOT).0.first() {
         Some(fault) => Err(fault.into()),
-        None => Ok(decoded(&merged)),
+        None => Ok(merged),
     }
 }
 

@@ -1,8 +1,6 @@
 //! Finds the brackets of JSON text without parsing it, 64 bytes at a time.
 
-use wide::u8x16;
-
-const BLOCK: usize = 64;
+use super::block::{BLOCK, brackets, positions};
 
 /// Yields the offset of each bracket outside a string, and of each line end inside one, where JSON allows none.
 pub(super) struct Brackets<'a> {
@@ -22,19 +20,8 @@ impl<'a> Brackets<'a> {
     }
 
     fn scan(&mut self, block: &[u8; BLOCK]) {
-        let [mut quotes, mut backslashes, mut line_ends, mut brackets] = [0u64; 4];
-        for (index, lane) in block.as_chunks::<16>().0.iter().enumerate() {
-            let bits = |lane: u8x16, byte| u64::from(lane.simd_eq(u8x16::splat(byte)).to_bitmask()) << (16 * index);
-            let lane = u8x16::from_array(*lane);
-            quotes |= bits(lane, b'"');
-            backslashes |= bits(lane, b'\\');
-            line_ends |= bits(lane, b'\n');
-            // Square and curly brackets differ in this one bit.
-            let curly = lane | u8x16::splat(0x20);
-            brackets |= bits(curly, b'{') | bits(curly, b'}');
-        }
-        let inside = self.inside_strings(quotes, backslashes);
-        self.found = (brackets & !inside) | (line_ends & inside);
+        let inside = self.inside_strings(positions(block, b'"'), positions(block, b'\\'));
+        self.found = (brackets(block) & !inside) | (positions(block, b'\n') & inside);
     }
 
     fn inside_strings(&mut self, quotes: u64, backslashes: u64) -> u64 {

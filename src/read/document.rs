@@ -9,6 +9,7 @@ use super::cut::Form;
 use super::framer::{Frame, ItemType};
 use super::header::{self, Header};
 use super::source::{Origin, Position, Source};
+use super::unindent::unindent;
 use super::{File, Input, SyntaxError, Unreadable, yaml};
 use crate::field::{Faults, Field, Step};
 use crate::model::{Extent, Kind, Object, View, masks};
@@ -18,9 +19,16 @@ use crate::value::{Mask, Masked, Scratch, Value};
 /// Parses one document, as JSON if a mask is given. Like kubectl, it tries YAML on what only looks like JSON.
 pub(crate) fn parse(text: &str, json: Option<Mask>, scratch: &mut Scratch) -> Result<Value, SyntaxError> {
     let Some(mask) = json else { return yaml::load(text, &mut scratch.strings) };
-    let mut parser = serde_json::Deserializer::from_str(text);
-    let value = Masked { mask, float: Value::number_from_file, scratch }.deserialize(&mut parser);
-    value.and_then(|value| parser.end().map(|()| value)).or_else(|error| {
+    let mut buffer = std::mem::take(&mut scratch.buffer);
+    let mut json = |text| {
+        let mut parser = serde_json::Deserializer::from_str(text);
+        let value = Masked { mask, float: Value::number_from_file, scratch }.deserialize(&mut parser)?;
+        parser.end().map(|()| value)
+    };
+    // An error must have the column of the text as it was written.
+    let value = json(unindent(text, &mut buffer)).or_else(|_| json(text));
+    scratch.buffer = buffer;
+    value.or_else(|error| {
         *scratch = Scratch::default();
         yaml::load(text, &mut scratch.strings)
             .map_err(|as_yaml| if as_yaml.why == Unreadable::TooDeep { as_yaml } else { error.into() })

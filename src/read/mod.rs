@@ -1,5 +1,6 @@
 //! From bytes to objects: a framer cuts the stream into slices, and a library parses each.
 
+mod block;
 mod brackets;
 mod cut;
 mod document;
@@ -10,6 +11,7 @@ pub(crate) mod outline;
 pub(crate) mod scalar;
 mod secrets;
 mod source;
+mod unindent;
 mod unreadable;
 mod yaml;
 

@@ -152,19 +152,33 @@ pub struct NotChecked {
 }
 
 /// The checks that lacked their input, one entry for each rule and reason.
-#[derive(Debug, Default)]
-pub(crate) struct Gaps(pub Vec<NotChecked>);
+#[derive(Debug)]
+pub(crate) struct Gaps(Option<Vec<NotChecked>>);
 
 impl Gaps {
     const EXAMPLES: usize = 5;
 
+    pub fn new(known: Vec<NotChecked>) -> Self {
+        Self(Some(known))
+    }
+
+    /// For a caller that reports none, and should not pay for them.
+    pub fn ignored() -> Self {
+        Self(None)
+    }
+
     pub fn add(&mut self, rule: &'static str, reason: &'static str, object: &Meta) {
-        match self.0.iter_mut().find(|gap| gap.rule == rule && gap.reason == reason) {
+        let Some(gaps) = &mut self.0 else { return };
+        match gaps.iter_mut().find(|gap| gap.rule == rule && gap.reason == reason) {
             Some(gap) => {
                 gap.count += 1;
                 gap.objects.extend((gap.count <= Self::EXAMPLES).then(|| object.into()));
             }
-            None => self.0.push(NotChecked { rule, reason, count: 1, objects: vec![object.into()] }),
+            None => gaps.push(NotChecked { rule, reason, count: 1, objects: vec![object.into()] }),
         }
+    }
+
+    pub fn into_list(self) -> Vec<NotChecked> {
+        self.0.unwrap_or_default()
     }
 }

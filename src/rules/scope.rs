@@ -115,7 +115,7 @@ impl<'a> Scope<'a> {
         let scopes = alone.namespaces.iter().map(|namespace| Scope::new(&alone, namespace, self.settings, self.now));
         // A workload's own size may be only one of those that an autoscaler gives it.
         let scopes = scopes.filter(|_| !object.kind().is_workload());
-        let found: Vec<_> = scopes.flat_map(|scope| scope.hazards(object, &mut Gaps::default())).collect();
+        let found: Vec<_> = scopes.flat_map(|scope| scope.hazards(object, &mut Gaps::ignored())).collect();
         for rule in ALL.iter().filter(|rule| self.settings.severity(rule.id, rule.severity).is_some()) {
             let applies = matches!(
                 (&rule.check, &object.0),
@@ -208,7 +208,10 @@ impl<'a> Scope<'a> {
     /// The objects whose hazards can depend on this one, itself first.
     pub fn dependants(&self, object: &'a Object) -> Vec<Object> {
         let mut objects = vec![object.clone()];
-        for workload in self.workloads_behind(object).into_iter().filter(|_| !matches!(object.0, View::Budget(_))) {
+        if matches!(object.0, View::Budget(_)) || self.namespace.workloads.is_empty() {
+            return objects;
+        }
+        for workload in self.workloads_behind(object) {
             objects.push(Object(View::Workload(workload.clone())));
             objects.extend(self.namespace.spreads_of(&workload.meta.id).cloned().map(View::Spread).map(Object));
             if !self.namespace.budgets.is_empty() {

@@ -32,7 +32,7 @@ pub(crate) fn injected(template: &Value, subset: Subset) -> Result<Value, PatchE
         };
     }
 
-    let Some(patch) = subset.patch() else { return Ok(pod::decoded(&pod)) };
+    let Some(patch) = subset.patch() else { return Ok(pod) };
     let mut patched = pod::patched(&pod, patch)?;
     if patched.at("spec.priorityClassName").str() != pod.at("spec.priorityClassName").str() {
         patched.entry("spec").remove("priority");

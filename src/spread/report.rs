@@ -88,7 +88,7 @@ pub fn spreads(cluster: &Cluster, replicas: Option<u32>) -> Spreads {
             }
         }
     }
-    Spreads { spreads, not_checked: gaps.0 }
+    Spreads { spreads, not_checked: gaps.into_list() }
 }
 
 /// Like [`spreads`], for one spread, if the cluster has it.
@@ -159,7 +159,7 @@ fn stand_in<'a>(namespace: &'a Namespace, spread: &Spread) -> Option<&'a Workloa
 fn subset_report(subset: Subset, pods: i64, template: Option<&Value>) -> SubsetReport {
     let injected = template.map(|template| injected(template, subset));
     let error = injected.as_ref().and_then(|pod| pod.as_ref().err()).map(ToString::to_string);
-    let pod = injected.and_then(Result::ok);
+    let pod = injected.and_then(Result::ok).as_ref().map(pod::decoded);
     let diff = template.zip(pod.clone()).map(|(template, mut pod)| {
         // Kruise always adds an empty node affinity, which changes nothing.
         if !template.get("spec").has("affinity")

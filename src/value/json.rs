@@ -46,6 +46,8 @@ pub(crate) struct Scratch {
     items: Vec<Value>,
     entries: Vec<(Text, Value)>,
     pub strings: Interner,
+    /// For a copy of the text that is parsed.
+    pub buffer: Vec<u8>,
 }
 
 impl Scratch {

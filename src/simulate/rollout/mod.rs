@@ -79,7 +79,7 @@ impl Stage<'_> {
         let refused_before = answer.refused.len();
         let validator = Validator::new(namespace, Context::Files, self.gates);
         for object in changes.objects().filter(|object| Kind::SPECS.contains(&object.kind())) {
-            let faults = validator.validate(&object, after.replaced_by(&object), &mut Gaps::default());
+            let faults = validator.validate(&object, after.replaced_by(&object), &mut Gaps::ignored());
             answer.refused.extend(Finding::of_faults(faults, object.meta(), &mut Default::default()));
         }
         let (ledger, guards) = Ledger::of(namespace, self.gates, self.now);
