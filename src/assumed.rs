@@ -11,6 +11,7 @@ use crate::{pod, spread};
 
 /// Stands for a label value that only a cluster can know.
 pub(crate) const UNKNOWN: &str = "*";
+pub(crate) const TEMPLATE_HASH: &str = "pod-template-hash";
 const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
 const JOB_NAME: &str = "job-name";
 const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
@@ -166,8 +167,8 @@ pub(crate) fn labels_of(workload: &Workload) -> Labels {
 /// The keys of the labels that a workload's controller gives its pods.
 pub(crate) fn added_labels(kind: Kind) -> &'static [&'static str] {
     match kind {
-        Kind::Deployment => &["pod-template-hash"],
-        Kind::CloneSet => &["pod-template-hash", "controller-revision-hash"],
+        Kind::Deployment => &[TEMPLATE_HASH],
+        Kind::CloneSet => &[TEMPLATE_HASH, "controller-revision-hash"],
         Kind::DaemonSet => &["controller-revision-hash"],
         Kind::StatefulSet | Kind::AdvancedStatefulSet => &["controller-revision-hash", POD_NAME, POD_INDEX],
         Kind::Job | Kind::CronJob => &[JOB_NAME, "batch.kubernetes.io/job-name", "batch.kubernetes.io/controller-uid"],

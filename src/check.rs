@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use crate::field::{Fault, Place, Step};
 use crate::fix::{self, Edit, Remedy};
-use crate::model::{Cluster, Kind, Object};
+use crate::model::{Cluster, Kind, Namespace, Object};
+use crate::parallel;
 use crate::report::{Finding, Gaps, Locator, NotChecked, Severity};
 use crate::rules::{Found, Scope};
 use crate::settings::Settings;
@@ -32,36 +33,23 @@ pub struct Check {
 
 /// Validates every spec and runs every rule, taking the objects as part of a cluster.
 pub fn check(cluster: &Cluster, settings: &Settings, now: Timestamp) -> Check {
-    let mut checker = Checker {
-        findings: cluster.problems().to_vec(),
-        gaps: cluster.unread_subjects(is_checked),
-        silenced: 0,
-        locator: Locator::default(),
-    };
-    for namespace in &cluster.namespaces {
-        let scope = Scope::new(cluster, namespace, settings, now);
-        let validator = Validator::new(namespace, Context::Files, settings.gates);
-        for object in namespace.objects().filter(|object| is_checked(object.kind())) {
-            let live = cluster.replaced_by(&object).filter(|earlier| is_change(earlier, &object));
-            let faults = validator.validate(&object, live, &mut checker.gaps);
-            // What a refused spec would do is moot, unless only its API version has gone.
-            let is_sound = faults.iter().all(|fault| fault.rule == "removed-api");
-            checker.add_faults(faults, &object, &scope);
-            for found in if is_sound { scope.hazards(&object, &mut checker.gaps) } else { Vec::new() } {
-                checker.add_hazard(found, &object, &scope);
-            }
-        }
-        for template in namespace.workloads.iter().filter(|object| object.meta.id.group() == "template.openshift.io") {
-            checker.gaps.add("template-objects", "an OpenShift Template needs `oc process` first", &template.meta);
-        }
-        let first = cluster.replaced.partition_point(|(earlier, _)| earlier.namespace() < namespace.name.as_str());
-        let replaced =
-            cluster.replaced.iter().skip(first).take_while(|(earlier, _)| earlier.namespace() == namespace.name);
-        for (earlier, later) in replaced.filter(|(earlier, later)| !is_change(earlier, later)) {
-            let faults = validator.validate(earlier, None, &mut Gaps::ignored());
-            checker.findings.extend(Finding::of_faults(faults, earlier.meta(), &mut checker.locator));
-            checker.add_duplicate(earlier, later);
-        }
+    let sites: Vec<_> =
+        cluster.namespaces.iter().map(|namespace| Site::new(cluster, namespace, settings, now)).collect();
+    let subjects: Vec<_> =
+        sites.iter().flat_map(|site| site.scope.namespace.all_but_pods().map(move |object| (site, object))).collect();
+    let parts = parallel::in_runs(&subjects, |run| {
+        let mut checker = Checker::new(Vec::new(), Gaps::new(Vec::new()));
+        run.iter().for_each(|(site, object)| checker.check(object, site));
+        (checker.findings, checker.gaps, checker.silenced)
+    });
+    let mut checker = Checker::new(cluster.problems().to_vec(), cluster.unread_subjects(is_checked));
+    for (findings, gaps, silenced) in parts {
+        checker.findings.extend(findings);
+        checker.gaps.extend(gaps);
+        checker.silenced += silenced;
+    }
+    for site in &sites {
+        checker.check_replaced(site);
     }
 
     let Checker { mut findings, gaps, silenced, .. } = checker;
@@ -87,6 +75,19 @@ fn is_change(earlier: &Object, later: &Object) -> bool {
     is_in_cluster || earlier.meta().is_stored() && !later.meta().is_stored()
 }
 
+/// What the checks of one namespace share.
+struct Site<'a> {
+    scope: Scope<'a>,
+    validator: Validator<'a>,
+}
+
+impl<'a> Site<'a> {
+    fn new(cluster: &'a Cluster, namespace: &'a Namespace, settings: &'a Settings, now: Timestamp) -> Self {
+        let validator = Validator::new(namespace, Context::Files, settings.gates);
+        Self { scope: Scope::new(cluster, namespace, settings, now), validator }
+    }
+}
+
 struct Checker {
     findings: Vec<Finding>,
     gaps: Gaps,
@@ -95,6 +96,39 @@ struct Checker {
 }
 
 impl Checker {
+    fn new(findings: Vec<Finding>, gaps: Gaps) -> Self {
+        Self { findings, gaps, silenced: 0, locator: Locator::default() }
+    }
+
+    fn check(&mut self, object: &Object, Site { scope, validator }: &Site) {
+        if object.kind() == Kind::Custom && object.meta().id.group() == "template.openshift.io" {
+            self.gaps.add("template-objects", "an OpenShift Template needs `oc process` first", object.meta());
+        }
+        if !is_checked(object.kind()) {
+            return;
+        }
+        let live = scope.cluster.replaced_by(object).filter(|earlier| is_change(earlier, object));
+        let faults = validator.validate(object, live, &mut self.gaps);
+        // What a refused spec would do is moot, unless only its API version has gone.
+        let is_sound = faults.iter().all(|fault| fault.rule == "removed-api");
+        self.add_faults(faults, object, scope);
+        for found in if is_sound { scope.hazards(object, &mut self.gaps) } else { Vec::new() } {
+            self.add_hazard(found, object, scope);
+        }
+    }
+
+    /// Validates the definitions that later ones have replaced.
+    fn check_replaced(&mut self, Site { scope, validator }: &Site) {
+        let (all, name) = (&scope.cluster.replaced, scope.namespace.name.as_str());
+        let first = all.partition_point(|(earlier, _)| earlier.namespace() < name);
+        let replaced = all.iter().skip(first).take_while(|(earlier, _)| earlier.namespace() == name);
+        for (earlier, later) in replaced.filter(|(earlier, later)| !is_change(earlier, later)) {
+            let faults = validator.validate(earlier, None, &mut Gaps::ignored());
+            self.findings.extend(Finding::of_faults(faults, earlier.meta(), &mut self.locator));
+            self.add_duplicate(earlier, later);
+        }
+    }
+
     fn add(&mut self, mut finding: Finding, place: &Place, object: &Object) -> &mut Finding {
         let meta = object.meta();
         finding.location = meta.origin.as_ref().map(|origin| self.locator.locate(origin, &place.steps));
@@ -117,7 +151,7 @@ impl Checker {
             return;
         }
         let hint = found.hint(object.meta());
-        let mut finding = Finding::new(found.rule.id, found.severity, found.hazard.message, hint);
+        let mut finding = Finding::new(found.rule, found.severity, found.hazard.message, hint);
         fix::offer(&mut finding, &found.hazard.remedies, object, scope, &mut self.locator);
         self.add(finding, &found.hazard.place, object);
     }

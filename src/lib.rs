@@ -36,6 +36,7 @@ mod field;
 mod fix;
 mod history;
 mod model;
+mod parallel;
 mod pod;
 mod quantity;
 mod question;

@@ -1,7 +1,7 @@
 //! Finds the files behind some paths, and streams them through the engine's reader on every core.
 
 use std::collections::HashSet;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +11,8 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use walkdir::{DirEntry, WalkDir};
 
 const EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "jsonl", "ndjson"];
+/// Each read of a pipe wakes its writer, so few large ones are quicker.
+const LARGEST_READ: usize = 384 << 10;
 /// For a file that is read whole: settings, or a review.
 const LARGEST_TEXT: u64 = 16 << 20;
 
@@ -91,7 +93,9 @@ impl Source {
             None => open(&self.path).map(|bytes| bytes as _),
         };
         let (framer, failure) = match bytes {
-            Ok(bytes) => (Some(Framer::new(self.file.clone(), as_utf8(bytes))), None),
+            Ok(bytes) => {
+                (Some(Framer::new(self.file.clone(), BufReader::with_capacity(LARGEST_READ, as_utf8(bytes)))), None)
+            }
             Err(error) => (None, Some(Err(error))),
         };
         framer

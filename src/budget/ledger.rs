@@ -4,6 +4,7 @@ use jiff::Timestamp;
 
 use super::{Failure, Status, Tally};
 use crate::model::{Budget, Kind, Namespace, Operation, Phase, Pod};
+use crate::parallel;
 use crate::settings::Gates;
 use crate::words::listed;
 
@@ -89,8 +90,8 @@ impl<'a> Ledger<'a> {
     pub fn of(namespace: &'a Namespace, gates: Gates, now: Timestamp) -> (Self, Vec<Guards>) {
         let mut guards = vec![Guards::default(); namespace.pods().pods.len()];
         let mut accounts = Vec::new();
-        for (account, budget) in namespace.budgets.iter().enumerate() {
-            let tally = Tally::trusting(namespace, budget, now);
+        let tallies = parallel::map(&namespace.budgets, |budget| (budget, Tally::trusting(namespace, budget, now)));
+        for (account, (budget, tally)) in tallies.enumerate() {
             for (position, pod) in &tally.pods {
                 let Some(guards) = guards.get_mut(*position) else { continue };
                 guards.counted_by.push(account);

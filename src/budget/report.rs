@@ -1,5 +1,7 @@
 //! The answer of `leeway budget`.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::ser::SerializeMap;
@@ -7,6 +9,7 @@ use serde::ser::SerializeMap;
 use super::status::{Records, status_keys};
 use super::{Account, Status, Tally};
 use crate::model::{Budget, Cluster, Limit, Namespace};
+use crate::parallel;
 use crate::question::BUDGETS;
 use crate::report::{NotChecked, ObjectName};
 use crate::unread::Unread;
@@ -98,12 +101,14 @@ pub fn budgets(cluster: &Cluster, now: Timestamp) -> Budgets {
     for namespace in &cluster.namespaces {
         for budget in &namespace.budgets {
             match cluster.require_for_status(namespace, budget) {
-                Ok(()) => budgets.push(report(namespace, budget, Tally::new(namespace, budget, now))),
+                Ok(()) => budgets.push((namespace, budget)),
                 Err(Unread(kind)) => gaps.add("budget-status", kind.unread(), &budget.meta),
             }
         }
     }
-    Budgets { budgets, not_checked: gaps.into_list() }
+    let count =
+        |&(namespace, budget): &(_, &Arc<Budget>)| report(namespace, budget, Tally::new(namespace, budget, now));
+    Budgets { budgets: parallel::map(&budgets, count).collect(), not_checked: gaps.into_list() }
 }
 
 pub(super) fn report(namespace: &Namespace, budget: &Budget, tally: Tally) -> BudgetReport {

@@ -1,5 +1,7 @@
 //! Provider specs: the platforms that the operator knows, and how it decodes and compares their specs.
 
+use std::sync::Arc;
+
 use crate::shape::Shape;
 use crate::value::{Text, Value};
 
@@ -166,7 +168,7 @@ pub(super) fn comparable(spec: &Value, has_domains: bool) -> Value {
         Some(Platform::Azure) => &["image"],
         Some(Platform::Gcp) => {
             if let Value::List(disks) = spec.entry("disks") {
-                disks.make_mut().iter_mut().for_each(|disk| disk.remove("image"));
+                Arc::make_mut(disks).iter_mut().for_each(|disk| disk.remove("image"));
             }
             &[]
         }
@@ -209,7 +211,7 @@ fn add_differences(wanted: &Value, found: &Value, path: &str, paths: &mut Vec<St
             }
         }
         (Value::List(wanted), Value::List(found)) if wanted.len() == found.len() => {
-            for (index, (wanted, found)) in wanted.iter().zip(found).enumerate() {
+            for (index, (wanted, found)) in wanted.iter().zip(found.iter()).enumerate() {
                 add_differences(wanted, found, &below(&index.to_string()), paths);
             }
         }

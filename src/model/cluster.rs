@@ -77,7 +77,7 @@ impl Cluster {
         });
 
         let shared = shared.unwrap_or_else(|| Arc::new(Shared::among(&objects)));
-        let mut namespaces: Vec<Namespace> = Vec::new();
+        let mut namespaces: Vec<Namespace> = Vec::with_capacity(1);
         for object in objects.into_iter().filter(|object| object.kind().is_namespaced()) {
             if namespaces.last().is_none_or(|last| last.name != object.namespace()) {
                 namespaces.push(Namespace::new(

@@ -36,6 +36,7 @@ pub enum Kind {
 struct Row {
     kind: Kind,
     name: &'static str,
+    group: &'static str,
     api_version: &'static str,
     plural: &'static str,
     short: &'static str,
@@ -43,9 +44,9 @@ struct Row {
 }
 
 macro_rules! rows {
-    ($($kind:ident $name:literal $api_version:literal $plural:literal $short:literal;)*) => {
+    ($($kind:ident $name:literal $group:literal $api_version:literal $plural:literal $short:literal;)*) => {
         &[$(Row {
-            kind: Kind::$kind, name: $name, api_version: $api_version, plural: $plural, short: $short,
+            kind: Kind::$kind, name: $name, group: $group, api_version: $api_version, plural: $plural, short: $short,
             unread: concat!($plural, " in `", $api_version, "` could not be read"),
         }),*]
     };
@@ -53,28 +54,28 @@ macro_rules! rows {
 
 /// In the order of the variants. The version is the one to ask a cluster for.
 const ROWS: &[Row] = rows! {
-    PodDisruptionBudget "PodDisruptionBudget" "policy/v1" "poddisruptionbudgets" "pdb";
-    PodUnavailableBudget "PodUnavailableBudget" "policy.kruise.io/v1alpha1" "podunavailablebudgets" "pub";
-    WorkloadSpread "WorkloadSpread" "apps.kruise.io/v1alpha1" "workloadspreads" "ws";
-    ControlPlaneMachineSet "ControlPlaneMachineSet" "machine.openshift.io/v1" "controlplanemachinesets" "cpms";
-    Deployment "Deployment" "apps/v1" "deployments" "deploy";
-    ReplicaSet "ReplicaSet" "apps/v1" "replicasets" "rs";
-    ReplicationController "ReplicationController" "v1" "replicationcontrollers" "rc";
-    StatefulSet "StatefulSet" "apps/v1" "statefulsets" "sts";
-    DaemonSet "DaemonSet" "apps/v1" "daemonsets" "ds";
-    Job "Job" "batch/v1" "jobs" "job";
-    CronJob "CronJob" "batch/v1" "cronjobs" "cj";
-    CloneSet "CloneSet" "apps.kruise.io/v1alpha1" "clonesets" "clone";
-    AdvancedStatefulSet "StatefulSet" "apps.kruise.io/v1beta1" "statefulsets" "asts";
-    ControllerRevision "ControllerRevision" "apps/v1" "controllerrevisions" "controllerrevision";
-    HorizontalPodAutoscaler "HorizontalPodAutoscaler" "autoscaling/v2" "horizontalpodautoscalers" "hpa";
-    ScaledObject "ScaledObject" "keda.sh/v1alpha1" "scaledobjects" "so";
-    Pod "Pod" "v1" "pods" "po";
-    Node "Node" "v1" "nodes" "no";
-    Machine "Machine" "machine.openshift.io/v1beta1" "machines" "ma";
-    PersistentVolumeClaim "PersistentVolumeClaim" "v1" "persistentvolumeclaims" "pvc";
-    ConfigMap "ConfigMap" "v1" "configmaps" "cm";
-    CustomResourceDefinition "CustomResourceDefinition" "apiextensions.k8s.io/v1" "customresourcedefinitions" "crd";
+    PodDisruptionBudget "PodDisruptionBudget" "policy" "policy/v1" "poddisruptionbudgets" "pdb";
+    PodUnavailableBudget "PodUnavailableBudget" "policy.kruise.io" "policy.kruise.io/v1alpha1" "podunavailablebudgets" "pub";
+    WorkloadSpread "WorkloadSpread" "apps.kruise.io" "apps.kruise.io/v1alpha1" "workloadspreads" "ws";
+    ControlPlaneMachineSet "ControlPlaneMachineSet" "machine.openshift.io" "machine.openshift.io/v1" "controlplanemachinesets" "cpms";
+    Deployment "Deployment" "apps" "apps/v1" "deployments" "deploy";
+    ReplicaSet "ReplicaSet" "apps" "apps/v1" "replicasets" "rs";
+    ReplicationController "ReplicationController" "" "v1" "replicationcontrollers" "rc";
+    StatefulSet "StatefulSet" "apps" "apps/v1" "statefulsets" "sts";
+    DaemonSet "DaemonSet" "apps" "apps/v1" "daemonsets" "ds";
+    Job "Job" "batch" "batch/v1" "jobs" "job";
+    CronJob "CronJob" "batch" "batch/v1" "cronjobs" "cj";
+    CloneSet "CloneSet" "apps.kruise.io" "apps.kruise.io/v1alpha1" "clonesets" "clone";
+    AdvancedStatefulSet "StatefulSet" "apps.kruise.io" "apps.kruise.io/v1beta1" "statefulsets" "asts";
+    ControllerRevision "ControllerRevision" "apps" "apps/v1" "controllerrevisions" "controllerrevision";
+    HorizontalPodAutoscaler "HorizontalPodAutoscaler" "autoscaling" "autoscaling/v2" "horizontalpodautoscalers" "hpa";
+    ScaledObject "ScaledObject" "keda.sh" "keda.sh/v1alpha1" "scaledobjects" "so";
+    Pod "Pod" "" "v1" "pods" "po";
+    Node "Node" "" "v1" "nodes" "no";
+    Machine "Machine" "machine.openshift.io" "machine.openshift.io/v1beta1" "machines" "ma";
+    PersistentVolumeClaim "PersistentVolumeClaim" "" "v1" "persistentvolumeclaims" "pvc";
+    ConfigMap "ConfigMap" "" "v1" "configmaps" "cm";
+    CustomResourceDefinition "CustomResourceDefinition" "apiextensions.k8s.io" "apiextensions.k8s.io/v1" "customresourcedefinitions" "crd";
 };
 
 /// The group of an `apiVersion`, empty for the core group; nothing if it has too many slashes.
@@ -102,7 +103,7 @@ impl Kind {
 
     /// The kind with this group and name.
     pub fn in_group(group: &str, name: &str) -> Self {
-        match ROWS.iter().find(|row| row.name == name && row.kind.group() == group) {
+        match ROWS.iter().find(|row| row.name == name && row.group == group) {
             Some(row) => row.kind,
             None if group.contains('.') && !group.ends_with(".k8s.io") => Self::Custom,
             None => Self::Irrelevant,
@@ -146,7 +147,7 @@ impl Kind {
 
     /// The API group.
     pub fn group(self) -> &'static str {
-        group_of(self.api_version()).unwrap_or_default()
+        self.row().map_or("", |row| row.group)
     }
 
     /// The resource, as in a URL or an RBAC rule.

@@ -5,10 +5,10 @@ use crate::value::Mask::{self, All, Only};
 
 pub(crate) const BY_KIND: Mask = Mask::ByKind(|api_version, name| of(Kind::of(api_version, name)));
 
-pub(crate) fn of(kind: Kind) -> Mask {
+pub(crate) fn of(kind: Kind) -> &'static Mask {
     match kind {
-        Kind::Pod => POD,
-        Kind::CronJob => Only(&[
+        Kind::Pod => &POD,
+        Kind::CronJob => &Only(&[
             METADATA,
             (
                 "spec",
@@ -18,11 +18,12 @@ pub(crate) fn of(kind: Kind) -> Mask {
                 )]),
             ),
         ]),
-        Kind::Node => Only(&[METADATA, ("spec", Only(&[("taints", All), ("unschedulable", All)]))]),
-        Kind::PersistentVolumeClaim => Only(&[METADATA, ("spec", Only(&[("accessModes", All)]))]),
-        Kind::Irrelevant => Only(&[("items", BY_KIND)]),
-        _ if kind.is_workload() => WORKLOAD,
-        _ => All,
+        Kind::Node => &Only(&[METADATA, ("spec", Only(&[("taints", All), ("unschedulable", All)]))]),
+        Kind::PersistentVolumeClaim => &Only(&[METADATA, ("spec", Only(&[("accessModes", All)]))]),
+        Kind::ControllerRevision => &Only(&[METADATA, ("revision", All)]),
+        Kind::Irrelevant => &Only(&[("items", BY_KIND)]),
+        _ if kind.is_workload() => &WORKLOAD,
+        _ => &All,
     }
 }
 

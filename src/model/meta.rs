@@ -52,12 +52,18 @@ impl Meta {
         let owner =
             |owner: &Value| Owner { id: Reference::new(owner), is_controller: owner.get("controller").is_true() };
         let mut owners: Vec<_> = metadata.get("ownerReferences").items().iter().map(owner).collect();
-        owners.sort_by_cached_key(|owner| i64::from(!owner.is_controller));
+        if let Some(controller) = owners.iter().position(|owner| owner.is_controller) {
+            owners.swap(0, controller);
+        }
+        let stated = |key, implied: &str| match object.get(key) {
+            Value::Text(text) => text.clone(),
+            _ => implied.into(),
+        };
         Self {
             id: Reference {
                 kind,
-                api_version: object.get("apiVersion").as_str().unwrap_or(kind.api_version()).into(),
-                kind_name: object.get("kind").as_str().unwrap_or(kind.name()).into(),
+                api_version: stated("apiVersion", kind.api_version()),
+                kind_name: stated("kind", kind.name()),
                 name: metadata.get("name").text(),
                 uid: metadata.get("uid").text(),
             },

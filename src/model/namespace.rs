@@ -82,9 +82,12 @@ impl Namespace {
     }
 
     pub fn objects(&self) -> impl Iterator<Item = Object> {
+        self.given.pods.iter().cloned().map(View::Pod).map(Object).chain(self.all_but_pods())
+    }
+
+    pub fn all_but_pods(&self) -> impl Iterator<Item = Object> {
         let records = [&self.revisions, &self.claims, &self.machine_sets, &self.machines].into_iter().flatten();
-        (self.given.pods.iter().cloned().map(View::Pod))
-            .chain(self.workloads.iter().cloned().map(View::Workload))
+        (self.workloads.iter().cloned().map(View::Workload))
             .chain(self.budgets.iter().cloned().map(View::Budget))
             .chain(self.spreads.iter().cloned().map(View::Spread))
             .chain(self.autoscalers.iter().cloned().map(View::Autoscaler))

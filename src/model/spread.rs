@@ -8,6 +8,8 @@ pub(crate) struct Spread {
     pub meta: Meta,
     pub object: Value,
     pub target: Reference,
+    subsets: Value,
+    is_beta: bool,
 }
 
 /// One subset of a spread.
@@ -27,7 +29,9 @@ pub(crate) struct TermKeys {
 
 impl Spread {
     pub fn new(meta: Meta, object: &Value) -> Self {
-        Self { meta, object: object.clone(), target: Reference::new(object.get("spec").get("targetRef")) }
+        let (spec, is_beta) = (object.get("spec"), meta.id.api_version.ends_with("v1beta1"));
+        let (target, subsets) = (Reference::new(spec.get("targetRef")), spec.get("subsets").clone());
+        Self { meta, object: object.clone(), target, subsets, is_beta }
     }
 
     pub fn spec(&self) -> &Value {
@@ -35,7 +39,7 @@ impl Spread {
     }
 
     pub fn subsets(&self) -> impl ExactSizeIterator<Item = Subset<'_>> + DoubleEndedIterator + Clone {
-        let keys = if self.meta.id.api_version.ends_with("v1beta1") {
+        let keys = if self.is_beta {
             &TermKeys {
                 required: "requiredNodeSelector",
                 preferred: "preferredNodeSelector",
@@ -48,7 +52,7 @@ impl Spread {
                 preferred_as_reported: "preferredSchedulingTerms",
             }
         };
-        self.spec().get("subsets").items().iter().map(move |value| Subset { value, keys })
+        self.subsets.items().iter().map(move |value| Subset { value, keys })
     }
 
     /// Its `targetFilter`, if it has one, and that filter's selector, if that has one.

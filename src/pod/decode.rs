@@ -1,5 +1,7 @@
 //! A pod as it comes back out of the API's types.
 
+use std::sync::Arc;
+
 use super::schema::{POD, SPEC};
 use crate::quantity::Quantity;
 use crate::shape::Shape;
@@ -49,7 +51,7 @@ pub(crate) fn comparable_in_kruise(template: &Value) -> Value {
 pub(super) fn with_containers(pod: &Value, edit: impl Fn(&mut Value)) -> Value {
     let mut pod = pod.clone();
     if let Value::List(containers) = pod.entry_at("spec.containers") {
-        containers.make_mut().iter_mut().for_each(edit);
+        Arc::make_mut(containers).iter_mut().for_each(edit);
     }
     pod
 }

@@ -52,7 +52,8 @@ pub(super) fn merge(original: &Value, patch: &Value, shape: &Shape, at: &Field) 
         } else if let Some(list) = list_named_by(key, DELETE_FROM, &at)? {
             let unwanted: HashSet<_> = value.items().iter().filter_map(|item| identity(item, "")).collect();
             if let Value::List(items) = draft.slot(list) {
-                items.retain(|item| identity(item, "").is_none_or(|item| !unwanted.contains(&item)));
+                let stays = |item: &&Value| identity(item, "").is_none_or(|item| !unwanted.contains(&item));
+                *items = items.iter().filter(stays).cloned().collect();
             }
         } else if key != RETAIN {
             let slot = draft.slot(key);

@@ -11,6 +11,10 @@ fn json(text: &str) -> Value {
     text.replace('\'', "\"").parse().unwrap()
 }
 
+fn patched(pod: &Value, patch: &Value) -> Result<Value, PatchError> {
+    super::patched(pod, patch).map(|pod| decoded(&pod))
+}
+
 fn template() -> Value {
     json("{'spec':{'containers':[{'name':'main','image':'web:1'},{'name':'proxy','image':'proxy:2'}]}}")
 }

@@ -19,6 +19,10 @@ pub(super) fn brackets(block: &[u8; BLOCK]) -> u64 {
 }
 
 fn matching(block: &[u8; BLOCK], test: impl Fn(u8x16) -> u8x16) -> u64 {
-    let lanes = block.as_chunks().0.iter().map(|lane| u64::from(test(u8x16::from_array(*lane)).to_bitmask()));
-    lanes.rev().fold(0, |later, lane| later << 16 | lane)
+    let lane = |index: usize| {
+        let bytes = block.as_chunks().0.get(index).copied().unwrap_or_default();
+        u64::from(test(u8x16::from_array(bytes)).to_bitmask()) << (16 * index)
+    };
+    // A build for size would leave a loop as it is.
+    lane(0) | lane(1) | lane(2) | lane(3)
 }

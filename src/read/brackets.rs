@@ -25,19 +25,25 @@ impl<'a> Brackets<'a> {
     }
 
     fn inside_strings(&mut self, quotes: u64, backslashes: u64) -> u64 {
-        let mut escaped = u64::from(std::mem::take(&mut self.after_backslash));
-        let mut escapes = backslashes & !escaped;
-        while escapes != 0 {
-            let escape = 1u64 << escapes.trailing_zeros();
-            escaped |= escape << 1;
-            self.after_backslash = escape.leading_zeros() == 0;
-            escapes &= !(escape | escape << 1);
-        }
+        let escaped = self.escaped(backslashes);
         // A running exclusive-or sets each bit that has an odd number of quotes at or before it.
-        let odd = [1, 2, 4, 8, 16, 32].iter().fold(quotes & !escaped, |bits, shift| bits ^ (bits << shift));
+        let odd = [1, 2, 4, 8, 16, 32].into_iter().fold(quotes & !escaped, |bits, shift| bits ^ (bits << shift));
         let inside = if self.in_string { !odd } else { odd };
         self.in_string = inside.leading_zeros() == 0;
         inside
+    }
+
+    /// The bytes that follow an odd number of backslashes, but for backslashes.
+    fn escaped(&mut self, backslashes: u64) -> u64 {
+        const EVEN: u64 = 0x5555_5555_5555_5555;
+        let first = u64::from(self.after_backslash);
+        let runs = backslashes & !first;
+        let starts = runs & !(runs << 1);
+        // Adding its start to a run carries a bit just past its end. The run is odd if those two differ in parity.
+        let past_even = runs.wrapping_add(starts & EVEN) & !runs;
+        let (past_odd, runs_on) = runs.overflowing_add(starts & !EVEN);
+        self.after_backslash = runs_on;
+        first | (past_even & !EVEN) | (past_odd & !runs & EVEN)
     }
 }
 
@@ -69,6 +75,16 @@ mod tests {
             let json = format!(r#"{}{{"a\\":"\"}}[\\\"","b":[]}}"#, " ".repeat(padding));
             let found: Vec<u8> = Brackets::new(json.as_bytes()).map(|(_, byte)| byte).collect();
             assert_eq!(found, b"{[]}", "after {padding} spaces");
+        }
+    }
+
+    #[test]
+    fn a_quote_ends_a_string_after_any_even_run_of_backslashes() {
+        for (padding, pairs) in (0..70).flat_map(|padding| (0..70).map(move |pairs| (padding, pairs))) {
+            let run = r"\\".repeat(pairs);
+            let json = format!(r#"{}["{run}\"}}{run}"]"#, " ".repeat(padding));
+            let found: Vec<u8> = Brackets::new(json.as_bytes()).map(|(_, byte)| byte).collect();
+            assert_eq!(found, b"[]", "{json}");
         }
     }
 }

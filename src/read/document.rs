@@ -22,7 +22,7 @@ pub(crate) fn parse(text: &str, json: Option<Mask>, scratch: &mut Scratch) -> Re
     let mut buffer = std::mem::take(&mut scratch.buffer);
     let mut json = |text| {
         let mut parser = serde_json::Deserializer::from_str(text);
-        let value = Masked { mask, float: Value::number_from_file, scratch }.deserialize(&mut parser)?;
+        let value = Masked { mask: &mask, float: Value::number_from_file, scratch }.deserialize(&mut parser)?;
         parser.end().map(|()| value)
     };
     // An error must have the column of the text as it was written.

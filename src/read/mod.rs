@@ -7,6 +7,7 @@ mod document;
 mod encoding;
 mod framer;
 mod header;
+mod list;
 pub(crate) mod outline;
 pub(crate) mod scalar;
 mod secrets;
@@ -19,6 +20,7 @@ use std::collections::BTreeSet;
 
 pub use encoding::decode;
 pub use framer::{Batch, Framer};
+pub(crate) use list::list_items;
 pub use secrets::{Redacted, without_secrets};
 pub use source::Position;
 pub(crate) use source::{Origin, Source};

@@ -29,6 +29,8 @@ pub(crate) enum Unreadable {
     CutShort,
     #[error("this is not an item of the list, so what follows it was not read")]
     BadList,
+    #[error("this is not a JSON list of objects")]
+    NoList,
     #[error("this document is larger than {} MiB", LARGEST_OBJECT >> 20)]
     TooLarge,
     #[error("this document nests more than {DEEPEST_NESTING} levels deep")]
@@ -59,7 +61,7 @@ impl Unreadable {
             Self::Yaml(_) => "check the indentation and the quotes here and on the line before",
             Self::NoBreakSpace => "replace it with a plain space; text that is copied from a web page often has them",
             Self::Markdown => "remove the lines of backticks",
-            Self::Json(_) | Self::BadList => "check the commas, quotes and brackets before this place",
+            Self::Json(_) | Self::BadList | Self::NoList => "check the commas, quotes and brackets before this place",
             Self::Template => "render it first: `helm template CHART | leeway check -`",
             Self::Binary => "give YAML or JSON, unpacked, in UTF-8 or in UTF-16 with a byte order mark",
             Self::NotUtf8 => "save the file as UTF-8",

@@ -70,7 +70,7 @@ pub(crate) fn yaml_lines(value: &Value) -> Vec<String> {
             }
         }
         Value::List(items) if is_block(value) => {
-            for item in items {
+            for item in items.iter() {
                 let marks = std::iter::once("- ").chain(std::iter::repeat("  "));
                 lines.extend(marks.zip(yaml_lines(item)).map(|(mark, line)| format!("{mark}{line}")));
             }

@@ -178,6 +178,20 @@ impl Gaps {
         }
     }
 
+    /// Adds those that were found after these.
+    pub fn extend(&mut self, later: Self) {
+        let Some(gaps) = &mut self.0 else { return };
+        for later in later.into_list() {
+            match gaps.iter_mut().find(|gap| gap.rule == later.rule && gap.reason == later.reason) {
+                Some(gap) => {
+                    gap.count += later.count;
+                    gap.objects.extend(later.objects.into_iter().take(Self::EXAMPLES - gap.objects.len()));
+                }
+                None => gaps.push(later),
+            }
+        }
+    }
+
     pub fn into_list(self) -> Vec<NotChecked> {
         self.0.unwrap_or_default()
     }

@@ -45,6 +45,19 @@ pub static ALL: [&Rule; 24] = [
     &machine_set::replaces_machines::RULE,
 ];
 
+/// What runs of each rule. A program that never shows their documentation, as the policy does not, links only this.
+pub(crate) static PROBES: [Probe; ALL.len()] = probes(ALL);
+
+#[expect(clippy::indexing_slicing, reason = "it runs in the compiler")]
+const fn probes<const N: usize>(rules: [&Rule; N]) -> [Probe; N] {
+    let (mut probes, mut index) = ([Probe::of(rules[0]); N], 0);
+    while index < N {
+        probes[index] = Probe::of(rules[index]);
+        index += 1;
+    }
+    probes
+}
+
 /// The rule with this id.
 pub fn find(id: &str) -> Option<&'static Rule> {
     ALL.iter().copied().find(|rule| rule.id == id)
@@ -88,7 +101,20 @@ impl Rule {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy)]
+pub(crate) struct Probe {
+    pub id: &'static str,
+    severity: Severity,
+    check: Check,
+}
+
+impl Probe {
+    const fn of(&Rule { id, severity, check, .. }: &Rule) -> Self {
+        Self { id, severity, check }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
 enum Check {
     Budget(fn(&budget::Case) -> Verdict),
     Spread(fn(&spread::Case) -> Verdict),

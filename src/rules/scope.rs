@@ -1,11 +1,11 @@
 //! Runs the rules on the objects of one namespace, and knows which objects bear on which.
 
 use std::cell::OnceCell;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 
-use super::{ALL, Check, Hazard, Rule, Verdict, budget, spread};
+use super::{Check, Hazard, PROBES, Probe, Verdict, budget, spread};
 use crate::budget::selected;
 use crate::model::{Budget, Cluster, Index, Kind, Meta, Namespace, Object, Pod, PodMode, Population, View, Workload};
 use crate::report::{Gaps, Severity};
@@ -21,14 +21,14 @@ pub(crate) struct Scope<'a> {
     pub settings: &'a Settings,
     pub now: Timestamp,
     /// For each assumed pod, and each given one, the budgets that select it.
-    covering: [OnceCell<Vec<Vec<usize>>>; 2],
-    by_selector: OnceCell<Index>,
-    operator_at_work: OnceCell<bool>,
+    covering: [OnceLock<Vec<Vec<usize>>>; 2],
+    by_selector: OnceLock<Index>,
+    operator_at_work: OnceLock<bool>,
 }
 
 /// A hazard, with the severity that the settings give it.
 pub(crate) struct Found {
-    pub rule: &'static Rule,
+    pub rule: &'static str,
     pub severity: Severity,
     pub hazard: Box<Hazard>,
 }
@@ -43,15 +43,15 @@ impl Found {
             .filter_map(|entry| entry.split_once(':'));
         entries
             .filter(|(_, reason)| !reason.trim().is_empty())
-            .any(|(ids, _)| ids.split(',').any(|id| id.trim() == self.rule.id))
+            .any(|(ids, _)| ids.split(',').any(|id| id.trim() == self.rule))
     }
 
     /// Its hint, which also says so if the annotation names the rule in vain.
     pub fn hint(&self, meta: &Meta) -> String {
         let mut words = meta.annotation(IGNORE_ANNOTATION).unwrap_or_default().split([' ', '\n', ';', ':', ',']);
-        let is_meant = |word| misspelt(word, ALL.map(|rule| rule.id)) == Some(self.rule.id);
+        let is_meant = |word| misspelt(word, PROBES.map(|rule| rule.id)) == Some(self.rule);
         if words.any(is_meant) && !self.is_ignored_by(meta) {
-            format!("{}; to silence this, `{IGNORE_ANNOTATION}` must read `{}: REASON`", self.hazard.hint, self.rule.id)
+            format!("{}; to silence this, `{IGNORE_ANNOTATION}` must read `{}: REASON`", self.hazard.hint, self.rule)
         } else {
             self.hazard.hint.clone()
         }
@@ -66,8 +66,8 @@ impl<'a> Scope<'a> {
             settings,
             now,
             covering: Default::default(),
-            by_selector: OnceCell::new(),
-            operator_at_work: OnceCell::new(),
+            by_selector: OnceLock::new(),
+            operator_at_work: OnceLock::new(),
         }
     }
 
@@ -78,7 +78,7 @@ impl<'a> Scope<'a> {
         }
         let budget = OnceCell::new();
         let spread = OnceCell::new();
-        let run = |rule: &'static Rule| {
+        let run = |rule: &Probe| {
             self.settings.severity(rule.id, rule.severity)?;
             let verdict = match (&rule.check, &object.0) {
                 (Check::Budget(check), View::Budget(subject)) => {
@@ -100,13 +100,13 @@ impl<'a> Scope<'a> {
                     None
                 }
                 Verdict::Fires(hazard) => Some(Found {
-                    rule,
+                    rule: rule.id,
                     severity: self.settings.severity(rule.id, hazard.severity.unwrap_or(rule.severity))?,
                     hazard,
                 }),
             }
         };
-        ALL.iter().copied().filter_map(run).collect()
+        PROBES.iter().filter_map(run).collect()
     }
 
     /// The hazards that hold whatever the objects of an `unread` kind are. The other rules are not checked.
@@ -116,14 +116,14 @@ impl<'a> Scope<'a> {
         // A workload's own size may be only one of those that an autoscaler gives it.
         let scopes = scopes.filter(|_| !object.kind().is_workload());
         let found: Vec<_> = scopes.flat_map(|scope| scope.hazards(object, &mut Gaps::ignored())).collect();
-        for rule in ALL.iter().filter(|rule| self.settings.severity(rule.id, rule.severity).is_some()) {
+        for rule in PROBES.iter().filter(|rule| self.settings.severity(rule.id, rule.severity).is_some()) {
             let applies = matches!(
                 (&rule.check, &object.0),
                 (Check::Budget(_), View::Budget(_))
                     | (Check::Spread(_), View::Spread(_))
                     | (Check::Workload(_), View::Workload(_))
             );
-            if applies && found.iter().all(|found| found.rule.id != rule.id) {
+            if applies && found.iter().all(|found| found.rule != rule.id) {
                 gaps.add(rule.id, unread.unread(), object.meta());
             }
         }
@@ -133,6 +133,11 @@ impl<'a> Scope<'a> {
     /// Whether anything in the namespace makes pods, or is one.
     pub fn has_sources(&self) -> bool {
         !self.namespace.assumed().pods.is_empty()
+    }
+
+    /// Whether a budget is known to select nothing. Then no other budget has a bearing on its hazards.
+    pub fn finds_no_pod(&self, budget: &Budget) -> bool {
+        budget::Case::new(self, budget).selects_nothing
     }
 
     /// Whether a custom resource of the namespace may have pods that the input does not show.

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::placement::Split;
 use super::{filter_is_undecided, filter_passes, injected, split};
 use crate::model::{Cluster, Kind, Namespace, Sizes, Spread, Subset, Workload};
+use crate::parallel;
 use crate::pod;
 use crate::report::{DiffLine, NotChecked, ObjectName, diff};
 use crate::unread::Unread;
@@ -83,11 +84,12 @@ pub fn spreads(cluster: &Cluster, replicas: Option<u32>) -> Spreads {
     for namespace in &cluster.namespaces {
         for spread in &namespace.spreads {
             match cluster.require_for_split(namespace, spread) {
-                Ok(()) => spreads.push(report(namespace, spread, replicas)),
+                Ok(()) => spreads.push((namespace, spread)),
                 Err(Unread(kind)) => gaps.add("spread-split", kind.unread(), &spread.meta),
             }
         }
     }
+    let spreads = parallel::map(&spreads, |(namespace, spread)| report(namespace, spread, replicas)).collect();
     Spreads { spreads, not_checked: gaps.into_list() }
 }
 

@@ -8,7 +8,7 @@ pub(crate) mod scheduling;
 mod spread;
 mod unavailable_budget;
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use crate::control_plane::{self, Change};
 use crate::field::{Fault, Faults, Field};
@@ -39,7 +39,7 @@ pub(crate) struct Validator<'a> {
     context: Context,
     gates: Gates,
     /// See [`unavailable_budget`].
-    rivals: OnceCell<Index>,
+    rivals: OnceLock<Index>,
 }
 
 /// The schema of a kind's `spec`, for the four kinds that have one here.
@@ -58,7 +58,7 @@ pub fn spec_shape(api_version: &str, kind: &str) -> Option<&'static Shape> {
 
 impl<'a> Validator<'a> {
     pub fn new(namespace: &'a Namespace, context: Context, gates: Gates) -> Self {
-        Self { namespace, context, gates, rivals: OnceCell::new() }
+        Self { namespace, context, gates, rivals: OnceLock::new() }
     }
 
     /// Every reason to refuse `object`, as a new object or as a change of `old`.

@@ -16,8 +16,11 @@ pub(crate) enum Name {
 impl Name {
     pub fn fits(self, text: &str) -> bool {
         let lower = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
-        let dns_word = |word: &str| is_word(word, lower, b"-");
-        let label_word = |word: &str| word.len() <= 63 && is_word(word, |byte| byte.is_ascii_alphanumeric(), b"-_.");
+        let dns_word = |word: &str| is_word(word, lower, |byte| byte == b'-');
+        let label_word = |word: &str| {
+            word.len() <= 63
+                && is_word(word, |byte| byte.is_ascii_alphanumeric(), |byte| matches!(byte, b'-' | b'_' | b'.'))
+        };
         match self {
             Self::DnsLabel => text.len() <= 63 && dns_word(text),
             Self::DnsSubdomain => text.len() <= 253 && text.split(['.']).all(dns_word),
@@ -44,8 +47,8 @@ impl Name {
     }
 }
 
-fn is_word(text: &str, is_letter: impl Fn(u8) -> bool, joiners: &[u8]) -> bool {
+fn is_word(text: &str, is_letter: impl Fn(u8) -> bool, is_joiner: impl Fn(u8) -> bool) -> bool {
     let bytes = text.as_bytes();
     [bytes.first(), bytes.last()].iter().all(|end| end.is_some_and(|byte| is_letter(*byte)))
-        && bytes.iter().all(|byte| is_letter(*byte) || joiners.contains(byte))
+        && bytes.iter().all(|byte| is_letter(*byte) || is_joiner(*byte))
 }

@@ -124,7 +124,9 @@ fn same_structure(a: &Value, b: &Value) -> bool {
         (Value::Map(_), Value::Map(_)) => {
             a.entries().iter().chain(b.entries()).all(|(key, _)| same_structure(a.get(key), b.get(key)))
         }
-        (Value::List(a), Value::List(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same_structure(a, b)),
+        (Value::List(a), Value::List(b)) => {
+            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| same_structure(a, b))
+        }
         _ => a == b,
     }
 }

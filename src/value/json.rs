@@ -16,16 +16,19 @@ pub(crate) enum Mask {
     Only(&'static [(&'static str, Mask)]),
     /// Everything but this key.
     Without(&'static str),
+    /// Everything, but of this key only what its mask keeps.
+    Narrowing(&'static str, &'static Mask),
     /// Everything until `apiVersion` and `kind` have been seen side by side, and then what the function returns for them.
-    ByKind(fn(&str, &str) -> Mask),
+    ByKind(fn(&str, &str) -> &'static Mask),
 }
 
 impl Mask {
-    fn under(self, key: &str) -> Option<Self> {
-        match self {
-            Self::All | Self::ByKind(_) => Some(Self::All),
-            Self::Without(name) => (key != name).then_some(Self::All),
-            Self::Only(keys) => keys.iter().find(|(name, _)| *name == key).map(|(_, mask)| *mask),
+    fn under(&self, key: &str) -> Option<&'static Self> {
+        match *self {
+            Self::Narrowing(name, mask) if key == name => Some(mask),
+            Self::Without(name) if key == name => None,
+            Self::Only(keys) => keys.iter().find(|(name, _)| *name == key).map(|(_, mask)| mask),
+            _ => Some(&Self::All),
         }
     }
 
@@ -58,14 +61,14 @@ impl Scratch {
 
 /// Builds the masked part of a value.
 pub(crate) struct Masked<'a> {
-    pub mask: Mask,
+    pub mask: &'a Mask,
     /// Turns a number with a fraction or an exponent into a value.
     pub float: fn(f64) -> Value,
     pub scratch: &'a mut Scratch,
 }
 
-impl Masked<'_> {
-    fn with(&mut self, mask: Mask) -> Masked<'_> {
+impl<'a> Masked<'a> {
+    fn with(&mut self, mask: &'a Mask) -> Masked<'_> {
         Masked { mask, float: self.float, scratch: self.scratch }
     }
 }
@@ -141,10 +144,10 @@ impl<'de> Visitor<'de> for Masked<'_> {
 }
 
 /// Reads a key, and copies it only if the mask keeps it.
-struct KeptKey<'a>(Mask, &'a mut Interner);
+struct KeptKey<'a>(&'a Mask, &'a mut Interner);
 
 impl<'de> DeserializeSeed<'de> for KeptKey<'_> {
-    type Value = Option<(Text, Mask)>;
+    type Value = Option<(Text, &'static Mask)>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         deserializer.deserialize_str(self)
@@ -152,7 +155,7 @@ impl<'de> DeserializeSeed<'de> for KeptKey<'_> {
 }
 
 impl Visitor<'_> for KeptKey<'_> {
-    type Value = Option<(Text, Mask)>;
+    type Value = Option<(Text, &'static Mask)>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("a key")
@@ -163,11 +166,17 @@ impl Visitor<'_> for KeptKey<'_> {
     }
 }
 
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+impl Value {
+    pub(crate) fn masked<'de, D: Deserializer<'de>>(mask: Mask, deserializer: D) -> Result<Self, D::Error> {
         let scratch =
             &mut Scratch { items: Vec::with_capacity(8), entries: Vec::with_capacity(24), ..Scratch::default() };
-        Masked { mask: Mask::All, float: Self::Float, scratch }.deserialize(deserializer)
+        Masked { mask: &mask, float: Self::Float, scratch }.deserialize(deserializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::masked(Mask::All, deserializer)
     }
 }
 
@@ -179,7 +188,7 @@ impl Serialize for Value {
             Self::Int(number) => serializer.serialize_i64(*number),
             Self::Float(number) => serializer.serialize_f64(*number),
             Self::Text(text) => serializer.serialize_str(text),
-            Self::List(items) => serializer.collect_seq(items),
+            Self::List(items) => serializer.collect_seq(items.iter()),
             Self::Map(map) => serializer.collect_map(map.entries().iter().map(|(key, value)| (key, value))),
         }
     }

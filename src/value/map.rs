@@ -1,6 +1,6 @@
 //! A mapping that keeps its entries as they were written.
 
-use ecow::EcoVec;
+use std::sync::Arc;
 
 use super::{Text, Value};
 
@@ -9,7 +9,7 @@ const SMALL: usize = 16;
 
 /// Entries in their written order. A repeated key stays, so that it can be reported; the last one counts.
 #[derive(Clone, Debug, Default)]
-pub struct Map(EcoVec<(Text, Value)>);
+pub struct Map(Arc<[(Text, Value)]>);
 
 impl Map {
     /// The value under `key`, null included.
@@ -46,16 +46,16 @@ impl Map {
     #[expect(clippy::indexing_slicing, reason = "the index was just found or made")]
     pub fn entry(&mut self, key: &str) -> &mut Value {
         let index = self.0.iter().rposition(|(name, _)| name == key).unwrap_or_else(|| {
-            self.0.push((key.into(), Value::Null));
+            self.0 = self.0.iter().cloned().chain([(key.into(), Value::Null)]).collect();
             self.0.len() - 1
         });
-        &mut self.0.make_mut()[index].1
+        &mut Arc::make_mut(&mut self.0)[index].1
     }
 
     /// Takes `key` out.
     pub fn remove(&mut self, key: &str) {
         if self.get(key).is_some() {
-            self.0.retain(|(name, _)| name != key);
+            self.0 = self.0.iter().filter(|(name, _)| name != key).cloned().collect();
         }
     }
 }

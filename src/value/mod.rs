@@ -7,7 +7,8 @@ mod interner;
 mod json;
 mod map;
 
-use ecow::EcoVec;
+use std::sync::Arc;
+
 use jiff::Timestamp;
 
 pub(crate) use interner::Interner;
@@ -32,7 +33,7 @@ pub enum Value {
     /// A string.
     Text(Text),
     /// A list.
-    List(EcoVec<Value>),
+    List(Arc<[Value]>),
     /// A mapping.
     Map(Map),
 }

@@ -128,3 +128,22 @@ fn unknown_settings_are_refused_with_the_nearest() {
     assert!(refusal("rules: {budget-overlap: invalid}").contains("use `off`"));
     assert!(refusal("guardDeletes: 'true'").contains("expected a boolean"));
 }
+
+#[test]
+fn a_check_that_is_shared_among_threads_adds_up_in_order() {
+    let budget = |index| {
+        let ignore =
+            if index % 3 == 0 { "annotations: {leeway/ignore: 'budget-blocks-eviction: on purpose'}" } else { "" };
+        format!(
+            "---\napiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {{name: b, namespace: n{index:03}, {ignore}}}\n\
+             spec: {{maxUnavailable: 0, selector: {{matchLabels: {{app: web}}}}}}\n"
+        )
+    };
+    let check = check(&(0..300).map(budget).collect::<String>());
+    let lines: Vec<_> = check.findings.iter().map(|finding| finding.location.as_ref().unwrap().line).collect();
+    assert_eq!(lines, (0..300).filter(|index| index % 3 != 0).map(|index| 5 * index + 5).collect::<Vec<_>>());
+    assert_eq!(check.silenced, 100);
+    let gap = check.not_checked.iter().find(|gap| gap.rule == "budget-exhausted").unwrap();
+    let examples: Vec<_> = gap.objects.iter().map(|object| object.namespace.as_str()).collect();
+    assert_eq!((gap.count, examples), (300, vec!["n000", "n001", "n002", "n003", "n004"]));
+}

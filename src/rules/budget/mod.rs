@@ -26,7 +26,7 @@ pub(super) struct Case<'a> {
     scope: &'a Scope<'a>,
     budget: &'a Budget,
     coverage: Coverage<'a>,
-    selects_nothing: bool,
+    pub selects_nothing: bool,
     /// Another rule finds that it does not count what it should, so its room means nothing.
     miscounts: bool,
     tally: OnceCell<Tally<'a>>,

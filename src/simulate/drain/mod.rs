@@ -55,7 +55,9 @@ pub fn node_names(cluster: &Cluster) -> Vec<&str> {
         cluster.namespaces.iter().flat_map(|namespace| namespace.given.iter()).map(|(_, pod)| pod.node.as_str());
     let names =
         cluster.shared.nodes.iter().map(|node| node.meta.name().as_str()).chain(placed).filter(|name| !name.is_empty());
-    names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    let mut names: Vec<_> = names.collect::<foldhash::HashSet<_>>().into_iter().collect();
+    names.sort_unstable();
+    names
 }
 
 /// Plays a drain through. With `force`, pods that no controller would replace are evicted too.

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 
 use crate::budget::{Guards, Ledger, Refusal};
 use crate::model::{Cluster, Namespace, Operation, Pod, Reference};
+use crate::parallel;
 use crate::settings::Gates;
 
 #[derive(Clone, Copy)]
@@ -48,11 +49,13 @@ pub(super) struct World<'a> {
 impl<'a> World<'a> {
     pub fn new(cluster: &'a Cluster, gates: Gates, now: Timestamp) -> Self {
         let mut world = Self { sites: Vec::new(), owners: Vec::new(), starting: Vec::new(), queued: Vec::new() };
-        for namespace in &cluster.namespaces {
-            let (ledger, guards) = Ledger::of(namespace, gates, now);
+        let counted = parallel::map(&cluster.namespaces, |namespace| {
+            let workloads: Vec<_> = parallel::map(&namespace.pods().pods, |pod| namespace.workload_of(pod)).collect();
+            (namespace, Ledger::of(namespace, gates, now), workloads)
+        });
+        for (namespace, (ledger, guards), workloads) in counted {
             let mut known = HashMap::default();
-            let owners = namespace.pods().iter().map(|(_, pod)| {
-                let workload = namespace.workload_of(pod);
+            let owners = namespace.pods().iter().zip(workloads).map(|((_, pod), workload)| {
                 let id = workload.map(|workload| &workload.meta.id).or(pod.meta.controller())?;
                 let index = *known.entry(id.key()).or_insert_with(|| {
                     let queue =

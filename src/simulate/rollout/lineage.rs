@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::play::{DaemonNodes, Generation, Pods, Start};
+use crate::assumed::TEMPLATE_HASH;
 use crate::model::{InPlace, Kind, Namespace, Pod, Record, Workload};
 use crate::pod;
 use crate::value::Value;
@@ -23,7 +24,7 @@ pub(crate) fn same_template(kind: Kind, a: &Value, b: &Value) -> bool {
 /// The template from which a Deployment made a ReplicaSet.
 pub(crate) fn template_of_set(set: &Workload) -> Value {
     let mut template = set.template().clone();
-    template.entry_at("metadata.labels").remove("pod-template-hash");
+    template.entry_at("metadata.labels").remove(TEMPLATE_HASH);
     template
 }
 
