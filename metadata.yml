@@ -90,6 +90,7 @@ annotations:
     - `denyAcrossObjects` (`false`): let hazards that depend on other objects deny too
     - `exemptUsers` (the control plane, nodes and Kruise): never denied for a hazard, or by the delete guard
     - `guardDeletes` (`false`): refuse a pod delete that a PodDisruptionBudget has no room for
+    - `readCluster` (`true`): `false` makes no look-up, and judges each object alone
     - `honorIgnoreAnnotations` (`false`): let `leeway/ignore: "rule-id: reason"` silence a hazard
     - `kruiseFeatureGates`: where they differ from Kruise's defaults
 

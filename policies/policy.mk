@@ -15,4 +15,4 @@ test-policy: policy
 	cargo test --locked --package leeway-wapc-tests
 
 bench-policy: policy
-	cargo run --quiet --locked --package leeway-wapc-tests --example bench
+	cargo run --quiet --locked --profile host --package leeway-wapc-tests --example bench

@@ -3,7 +3,7 @@
 use crate::field::{Faults, Field};
 use crate::model::{Budget, Operation};
 use crate::report::Severity;
-use crate::rules;
+use crate::rules::PROBES;
 use crate::shape::Shape::{self, Bool, List, MapOf, Object, OneOf, Str};
 use crate::shape::UnknownKeys;
 use crate::value::{Text, Value};
@@ -15,6 +15,7 @@ static SHAPE: Shape = Object(&[
     ("denyAcrossObjects", Bool),
     ("exemptUsers", List(&Str)),
     ("guardDeletes", Bool),
+    ("readCluster", Bool),
     ("honorIgnoreAnnotations", Bool),
     (
         "kruiseFeatureGates",
@@ -46,6 +47,7 @@ pub struct Settings {
     pub(crate) deny_across_objects: bool,
     exempt_users: Option<Vec<Text>>,
     pub(crate) guard_deletes: bool,
+    pub(crate) read_cluster: bool,
     /// Its default depends on the question.
     pub(crate) honor_ignore_annotations: Option<bool>,
     pub(crate) gates: Gates,
@@ -81,9 +83,12 @@ impl Settings {
             let at = Field::ROOT.key("rules");
             // YAML reads a bare `off` as false.
             let level = if *level == Value::Bool(false) { "off" } else { level.str() };
-            match (rules::find(id), Severity::named(level).filter(|level| *level != Severity::Invalid)) {
+            match (
+                PROBES.iter().find(|rule| id == rule.id),
+                Severity::named(level).filter(|level| *level != Severity::Invalid),
+            ) {
                 (None, _) => {
-                    let (known, _) = nearest(id, rules::ALL.iter().map(|rule| rule.id)).unwrap_or_default();
+                    let (known, _) = nearest(id, PROBES.iter().map(|rule| rule.id)).unwrap_or_default();
                     faults.add(&at, format!("unknown rule {}", quoted(id)), format!("did you mean `{known}`?"));
                 }
                 (Some(_), None) if level != "off" => {
@@ -91,6 +96,10 @@ impl Settings {
                 }
                 (Some(rule), severity) => levels.push((rule.id, severity)),
             }
+        }
+        if settings.get("guardDeletes").is_true() && *settings.get("readCluster") == Value::Bool(false) {
+            let at = Field::ROOT.key("guardDeletes");
+            faults.add(&at, "the guard cannot count pods under `readCluster: false`", "remove one of the two");
         }
         let reason = |fault: &crate::field::Fault| match fault.place.field.as_str() {
             "" => format!("{} ({})", fault.message, fault.hint),
@@ -115,6 +124,7 @@ impl Settings {
                 .present()
                 .map(|users| users.items().iter().map(Value::text).collect()),
             guard_deletes: settings.get("guardDeletes").is_true(),
+            read_cluster: settings.get("readCluster").present().is_none_or(Value::is_true),
             honor_ignore_annotations: settings.get("honorIgnoreAnnotations").present().map(Value::is_true),
             gates: Gates {
                 delete: gate("PodUnavailableBudgetDeleteGate", true),

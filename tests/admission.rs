@@ -85,7 +85,8 @@ impl Watched {
 
 impl Lookup for Watched {
     fn list(&self, query: &Query) -> Result<Vec<Object>, LookupError> {
-        self.note(query.kind, format!("list {:?}", query.kind))?;
+        let is_metadata = query.field_masks() == ["metadata"];
+        self.note(query.kind, format!("list {:?}{}", query.kind, if is_metadata { " metadata" } else { "" }))?;
         self.cluster.list(query)
     }
 
@@ -335,6 +336,18 @@ mod settings {
     }
 
     #[test]
+    fn without_read_cluster_each_object_is_judged_alone_and_in_silence() {
+        let alone = |limit| create(budget(limit)).under("readCluster: false");
+        assert_eq!(alone("minAvailable: 2").look_ups(&[deployment(2)]), [""; 0]);
+        check(alone("minAvailable: 2").among(&[deployment(2)]), &[], &[]);
+        check(alone("maxUnavailable: 0").among(&[deployment(2)]), &[BLOCKS], &[]);
+        assert_eq!(alone("maxUnavailable: -1").among(&[]).code, Some(422));
+
+        let both = Settings::from_value(&r#"{"readCluster": false, "guardDeletes": true}"#.parse().unwrap());
+        assert!(both.unwrap_err().to_string().starts_with("guardDeletes: the guard cannot count pods"));
+    }
+
+    #[test]
     fn feature_gates_decide_what_kruise_guards() {
         let spec = "selector: {matchLabels: {app: web}}, minAvailable: 3";
         let objects = live(object("policy.kruise.io/v1alpha1", "PodUnavailableBudget", "web", spec), 3);
@@ -366,8 +379,9 @@ mod look_ups {
 
     #[test]
     fn other_workloads_and_pods_are_read_only_if_they_matter() {
-        let lists =
-            |request: &Ask, objects: &[Value], kind: &str| request.look_ups(objects).contains(&format!("list {kind}"));
+        let lists = |request: &Ask, objects: &[Value], kind: &str| {
+            request.look_ups(objects).iter().any(|call| call.split(' ').take(2).eq(["list", kind]))
+        };
         assert!(!lists(&create(deployment(3)), &[], "Deployment"));
         assert!(lists(&create(deployment(3)), &[budget("minAvailable: 2")], "Deployment"));
         assert!(!lists(&create(budget("minAvailable: 2")), &[deployment(3)], "Pod"));
@@ -378,6 +392,32 @@ mod look_ups {
     fn bare_pods_are_found_before_a_budget_is_said_to_select_nothing() {
         let bare = |ordinal| with(pod("web", ordinal), "metadata.ownerReferences", "[]");
         check(create(budget("minAvailable: 1")).among(&[unrelated(), bare(0), bare(1)]), &[], &[]);
+    }
+
+    #[test]
+    fn a_replica_set_is_found_unless_a_deployment_made_it() {
+        let set = workload("ReplicaSet", "web-1", 0);
+        check(create(budget("minAvailable: 1")).among(&[unrelated(), set.clone()]), &[], &[]);
+        let left_over = with(set, "metadata.labels", "{pod-template-hash: '1'}");
+        check(create(budget("minAvailable: 1")).among(&[unrelated(), left_over]), &[], &["budget-selects-nothing"]);
+    }
+
+    #[test]
+    fn every_budget_that_overlaps_is_found() {
+        let other =
+            |selector| with(with(budget("maxUnavailable: 1"), "metadata.name", "other"), "spec.selector", selector);
+        let (request, set) = (create(budget("maxUnavailable: 1")), workload("StatefulSet", "web", 3));
+        for selector in [
+            "{}",
+            "{matchLabels: {app: web}}",
+            "{matchLabels: {statefulset.kubernetes.io/pod-name: web-1}}",
+            "{matchExpressions: [{key: app, operator: In, values: [cart, web]}]}",
+            "{matchExpressions: [{key: app, operator: NotIn, values: [cart]}]}",
+        ] {
+            check(request.among(&[set.clone(), other(selector)]), &[], &["budget-overlap"]);
+        }
+        check(request.among(&[other("{matchLabels: {app: web}}")]), &[], &["budget-overlap"]);
+        check(request.among(&[set, other("{matchLabels: {app: cart}}")]), &[], &[]);
     }
 
     #[test]
@@ -441,6 +481,25 @@ mod delete_guard {
         check(request.among(&live(stored(0), 3)), &[], &[]);
         check(request.among(&live(stored(1), 2)), &["guard-deletes"], &[]);
         check(request.under("").among(&live(stored(0), 2)), &[], &[]);
+    }
+
+    #[test]
+    fn only_the_pods_of_a_small_budget_are_fetched_by_name() {
+        let expecting = |pods: i32| {
+            with(budget("minAvailable: 2"), "status", &format!("{{disruptionsAllowed: 1, expectedPods: {pods}}}"))
+        };
+        let request = guarded_delete(pod("web", 0));
+        let of_pods = |objects: Vec<Value>| request.look_ups(&objects).split_off(1);
+        assert_eq!(of_pods(live(expecting(3), 3)), ["list Pod metadata", "get Pod web-1", "get Pod web-2"]);
+        assert_eq!(of_pods(live(expecting(3), 7)), ["list Pod metadata", "list Pod"]);
+        assert_eq!(of_pods(live(expecting(7), 7)), ["list Pod"]);
+
+        let mut objects = live(expecting(3), 3);
+        check(request.among(&objects), &[], &[]);
+        objects[2] = with(pod("web", 2), "status.conditions", "[{type: Ready, status: 'False'}]");
+        check(request.among(&objects), &["guard-deletes"], &[]);
+        let failed = request.of(&Watched::new(&live(expecting(3), 3), Some(Kind::Pod)));
+        check(failed, &["guard-deletes"], &["not checked against pods: it timed out"]);
     }
 
     #[test]

@@ -3,8 +3,8 @@
 use std::cell::{OnceCell, RefCell};
 
 use kubewarden_policy_sdk::wapc_guest::host_call;
-use leeway::admission::{Lookup, LookupError, Query};
-use leeway::{Kind, Object, Value};
+use leeway::admission::{Lookup, LookupError, Query, read_object};
+use leeway::{Kind, Object};
 use serde::Serialize;
 
 #[derive(Default)]
@@ -21,6 +21,8 @@ struct List<'a> {
     api_version: &'a str,
     kind: &'a str,
     namespace: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label_selector: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     field_masks: Vec<String>,
 }
@@ -38,9 +40,10 @@ impl Lookup for Cluster {
     fn list(&self, query: &Query) -> Result<Vec<Object>, LookupError> {
         let Query { kind, namespace, .. } = *query;
         for api_version in query.api_versions() {
-            let list = List { api_version, kind: kind.name(), namespace, field_masks: query.field_masks() };
+            let (label_selector, field_masks) = (query.label_selector(), query.field_masks());
+            let list = List { api_version, kind: kind.name(), namespace, label_selector, field_masks };
             if let Some(json) = self.call("list_resources_by_namespace", api_version, &list)? {
-                return query.read(api_version, &json).map_err(unreadable);
+                return query.read(api_version, &json);
             }
         }
         Ok(Vec::new())
@@ -50,7 +53,7 @@ impl Lookup for Cluster {
         let disable_cache = kind == Kind::Pod;
         let get = Get { api_version: kind.api_version(), kind: kind.name(), namespace, name, disable_cache };
         let Some(json) = self.call("get_resource", kind.api_version(), &get)? else { return Ok(None) };
-        Ok(Object::of_kind(kind, &serde_json::from_str::<Value>(&json).map_err(unreadable)?))
+        read_object(kind, &json)
     }
 }
 
@@ -67,9 +70,9 @@ impl Cluster {
         } else if self.absent.borrow().contains(&api_version) {
             return Ok(None);
         }
-        let request = serde_json::to_vec(request).map_err(unreadable)?;
+        let request = serde_json::to_vec(request).map_err(LookupError::unreadable)?;
         let error = match host_call("kubewarden", "kubernetes", operation, &request) {
-            Ok(json) => return String::from_utf8(json).map(Some).map_err(unreadable),
+            Ok(json) => return String::from_utf8(json).map(Some).map_err(LookupError::unreadable),
             Err(error) => error.to_string(),
         };
 
@@ -99,8 +102,4 @@ impl Cluster {
             ))
         }
     }
-}
-
-fn unreadable(why: impl std::fmt::Display) -> LookupError {
-    LookupError(format!("the host's answer cannot be read: {why}"))
 }

@@ -12,6 +12,12 @@ use serde::Deserialize;
 
 use cluster::Cluster;
 
+/// Unlike the standard library's version it starts in the memory that an instance is born with, and each request has a
+/// new instance.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;
+
 macro_rules! metadata {
     () => {
         include_bytes!(concat!(env!("OUT_DIR"), "/metadata.json"))

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use super::Admission;
-use super::lookup::is_same;
+use super::fetcher::is_same;
 use super::surroundings::selects_something;
 use crate::model::{Cluster, Meta, Object, PodMode, View};
 use crate::report::{Finding, Gaps};
@@ -12,32 +12,26 @@ use crate::rules::{Found, Scope};
 impl Admission<'_> {
     pub(super) fn judge_hazards(&mut self, object: &Object, stored: Option<&Object>) {
         let after = self.surroundings(object, stored);
+        let alone = LazyCell::new(|| self.hazards_alone(object));
         // A hazard that rests on part of a namespace may be false, so then only those of the object alone are given.
         let introduced = if self.fetcher.has_failed() {
             let earlier = stored.map(|stored| self.hazards_alone(stored)).unwrap_or_default();
-            let new = self.hazards_alone(object).into_iter().filter(|found| !is_among(found, &earlier));
+            let hazards = if is_alone(&after) { self.hazards(&after, object) } else { self.hazards_alone(object) };
+            let new = hazards.into_iter().filter(|found| !is_among(found, &earlier));
             new.map(|found| (object.clone(), found)).collect()
         } else {
             self.introduced(&after, object, stored)
         };
 
         let honors_annotations = self.settings.honor_ignore_annotations.unwrap_or(false);
-        let alone = LazyCell::new(|| self.hazards_alone(object));
-        let mut verdicts = Vec::new();
-        for (subject, found) in introduced {
-            if honors_annotations && found.is_ignored_by(subject.meta()) {
-                continue;
-            }
+        let is_ignored = |(subject, found): &(Object, Found)| honors_annotations && found.is_ignored_by(subject.meta());
+        let judged = introduced.into_iter().filter(|hazard| !is_ignored(hazard)).map(|(subject, found)| {
             let denies = self.denies(object, &subject, &found, || is_among(&found, &alone));
             let Found { rule, severity, hazard } = found;
-            let finding = Finding {
-                object: Some(subject.meta().into()),
-                field: hazard.place.field,
-                ..Finding::new(rule.id, severity, hazard.message, hazard.hint)
-            };
-            verdicts.push((denies, finding));
-        }
-        for (denies, finding) in verdicts {
+            let finding = Finding::new(rule, severity, hazard.message, hazard.hint);
+            (denies, Finding { object: Some(subject.meta().into()), field: hazard.place.field, ..finding })
+        });
+        for (denies, finding) in judged.collect::<Vec<_>>() {
             if denies { self.response.deny(403, finding) } else { self.response.warn_of(&finding) }
         }
     }
@@ -79,8 +73,7 @@ impl Admission<'_> {
     /// Helm sends a budget before its workload. That it selects nothing yet must not hide what it will do then.
     fn own_hazards(&self, cluster: &Cluster, object: &Object) -> Vec<Found> {
         let mut hazards = self.hazards(cluster, object);
-        let is_alone = cluster.read == 1;
-        if !is_alone && matches!(&object.0, View::Budget(budget) if !selects_something(cluster, budget)) {
+        if !is_alone(cluster) && matches!(&object.0, View::Budget(budget) if !selects_something(cluster, budget)) {
             for found in self.hazards_alone(object) {
                 hazards.extend((!is_among(&found, &hazards)).then_some(found));
             }
@@ -100,12 +93,16 @@ impl Admission<'_> {
         self.scope(cluster, object).map(|scope| scope.dependants(object)).unwrap_or_default()
     }
 
-    fn scope<'s>(&'s self, cluster: &'s Cluster, object: &Object) -> Option<Scope<'s>> {
+    pub(super) fn scope<'s>(&'s self, cluster: &'s Cluster, object: &Object) -> Option<Scope<'s>> {
         Some(Scope::new(cluster, cluster.namespace(object.namespace())?, self.settings, self.now))
     }
 }
 
+fn is_alone(cluster: &Cluster) -> bool {
+    cluster.read == 1
+}
+
 /// A hazard that has grown from a warning to an error is a new one.
 fn is_among(found: &Found, others: &[Found]) -> bool {
-    others.iter().any(|other| other.rule.id == found.rule.id && other.severity >= found.severity)
+    others.iter().any(|other| other.rule == found.rule && other.severity >= found.severity)
 }

@@ -1,19 +1,20 @@
-//! How a host supplies the objects that a verdict needs, and what is kept of them during one request.
+//! How a host supplies the objects that a verdict needs.
 
-use super::query::{FETCHED, LISTED, Need, Query};
-use crate::model::{Cluster, Kind, Object, PodMode};
+use super::query::Query;
+use crate::model::{Cluster, Kind, Object};
 use crate::unread::Unread;
-use crate::validate::names::Name;
-use crate::value::Text;
-use crate::words::{listed, printable};
-
-/// A cause is the host's own text, which can be of any length.
-const LONGEST_CAUSE: usize = 200;
 
 /// A look-up that failed, and why. A kind whose CRD is absent is no failure: it has no objects.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct LookupError(pub String);
+
+impl LookupError {
+    /// For an answer that is not the JSON that was asked for.
+    pub fn unreadable(why: impl std::fmt::Display) -> Self {
+        Self(format!("the host's answer cannot be read: {why}"))
+    }
+}
 
 impl From<Unread> for LookupError {
     fn from(_: Unread) -> Self {
@@ -75,127 +76,6 @@ impl Lookup for Cluster {
     }
 }
 
-fn of_kind(cluster: &Cluster, kind: Kind, namespace: &str) -> Vec<Object> {
+pub(super) fn of_kind(cluster: &Cluster, kind: Kind, namespace: &str) -> Vec<Object> {
     cluster.namespace(namespace).map(|namespace| namespace.of_kind(kind)).unwrap_or_default()
-}
-
-/// The answer to a look-up by name.
-#[derive(Clone)]
-pub(super) enum Fetched {
-    Found(Object),
-    Absent,
-    Failed,
-}
-
-/// Gathers the objects around one request, asking for nothing twice.
-pub(super) struct Fetcher<'a> {
-    lookup: &'a dyn Lookup,
-    namespace: &'a str,
-    listed: Vec<Kind>,
-    from_lists: Vec<Object>,
-    by_name: Vec<(Kind, Text, Fetched)>,
-    /// Each cause, with the kinds that it kept from being read.
-    failed: Vec<(String, Vec<Kind>)>,
-}
-
-impl<'a> Fetcher<'a> {
-    pub fn new(lookup: &'a dyn Lookup, namespace: &'a str) -> Self {
-        let from_lists = lookup.cluster().map(|cluster| of_kind(cluster, Kind::Custom, namespace)).unwrap_or_default();
-        Self { lookup, namespace, listed: Vec::new(), from_lists, by_name: Vec::new(), failed: Vec::new() }
-    }
-
-    pub fn list(&mut self, kinds: &[Kind]) {
-        self.list_for(kinds, Need::Specs);
-    }
-
-    /// A kind is listed once, so the wider of two needs must come first.
-    pub fn list_for(&mut self, kinds: &[Kind], need: Need) {
-        for &kind in kinds.iter().filter(|kind| LISTED.contains(kind)) {
-            if !self.listed.contains(&kind) {
-                self.listed.push(kind);
-                match self.lookup.list(&Query { kind, namespace: self.namespace, need }) {
-                    Ok(objects) => self.from_lists.extend(objects),
-                    Err(error) => self.fail(kind, error),
-                }
-            }
-        }
-    }
-
-    pub fn has_listed(&self, is_it: impl FnMut(&Object) -> bool) -> bool {
-        self.from_lists.iter().any(is_it)
-    }
-
-    /// Drops listed objects that have turned out not to matter.
-    pub fn retain(&mut self, matters: impl FnMut(&Object) -> bool) {
-        self.from_lists.retain(matters);
-    }
-
-    pub fn get(&mut self, kind: Kind, name: &str) -> Fetched {
-        self.get_in(kind, self.namespace, name)
-    }
-
-    pub fn get_in(&mut self, kind: Kind, namespace: &str, name: &str) -> Fetched {
-        if let Some((.., known)) = self.by_name.iter().find(|known| known.0 == kind && known.1 == name) {
-            return known.clone();
-        }
-        // A name goes into a URL, and nothing can have one that does not fit there.
-        if !FETCHED.contains(&kind) || !Name::DnsSubdomain.fits(name) {
-            return Fetched::Absent;
-        }
-        let fetched = match self.lookup.get(kind, namespace, name) {
-            Ok(object) => object.map_or(Fetched::Absent, Fetched::Found),
-            Err(error) => {
-                self.fail(kind, error);
-                Fetched::Failed
-            }
-        };
-        self.by_name.push((kind, name.into(), fetched.clone()));
-        fetched
-    }
-
-    /// Whether objects of this kind would be seen, if there were any.
-    pub fn can_see(&self, kind: Kind) -> bool {
-        kind != Kind::Custom || self.lookup.cluster().is_some()
-    }
-
-    /// What was gathered, with `version` in place of `subject`'s stored namesake, or with neither.
-    pub fn cluster(&self, subject: &Object, version: Option<&Object>, mode: PodMode) -> Cluster {
-        let whole = self.by_name.iter().filter_map(|(.., fetched)| match fetched {
-            Fetched::Found(object) => Some(object),
-            Fetched::Absent | Fetched::Failed => None,
-        });
-        // Later objects replace earlier ones, so those that were fetched whole come last.
-        let others = self.from_lists.iter().chain(whole).filter(|other| !is_same(other, subject));
-        let shared = self.lookup.cluster().map(|cluster| cluster.shared.clone());
-        Cluster::around(others.chain(version).cloned().collect(), mode, shared)
-    }
-
-    pub fn pod_mode(&self) -> PodMode {
-        self.lookup.cluster().map_or(PodMode::Given, |cluster| cluster.mode)
-    }
-
-    pub fn has_failed(&self) -> bool {
-        !self.failed.is_empty()
-    }
-
-    /// What could not be read, one line for each cause.
-    pub fn failures(&self) -> impl Iterator<Item = String> {
-        self.failed.iter().map(|(cause, kinds)| {
-            format!("not checked against {}: {}", listed(kinds.iter().map(|kind| kind.plural())), printable(cause))
-        })
-    }
-
-    fn fail(&mut self, kind: Kind, LookupError(cause): LookupError) {
-        let cause: String = cause.chars().take(LONGEST_CAUSE).collect();
-        match self.failed.iter_mut().find(|(known, _)| *known == cause) {
-            Some((_, kinds)) if kinds.iter().any(|known| known.plural() == kind.plural()) => {}
-            Some((_, kinds)) => kinds.push(kind),
-            None => self.failed.push((cause, vec![kind])),
-        }
-    }
-}
-
-/// Whether both are versions of one object.
-pub(super) fn is_same(a: &Object, b: &Object) -> bool {
-    a.meta().id.key() == b.meta().id.key()
 }

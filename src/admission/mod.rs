@@ -1,5 +1,6 @@
 //! Answers an admission request. The host fetches the objects that are asked for, and decides nothing.
 
+mod fetcher;
 mod hazards;
 mod lookup;
 mod object;
@@ -7,24 +8,26 @@ mod pod;
 mod query;
 mod request;
 mod response;
+mod sieve;
 mod surroundings;
 mod trial;
 
 use jiff::Timestamp;
 
 pub use lookup::{Lookup, LookupError, Nothing};
-pub use query::{FETCHED, LISTED, Query};
+pub use query::{FETCHED, LISTED, Query, read_object};
 pub use request::{Request, Review};
 pub use response::{Cause, Response};
 pub use trial::{NoSuchObject, Sent, next_manifest, subjects, trial};
 
-use lookup::Fetcher;
+use fetcher::Fetcher;
 
 use crate::model::Kind;
 use crate::settings::Settings;
 
 /// Judges one request: validity as the cluster would, then the hazards that it introduces, or what a pod's budgets say.
 pub fn admit(request: &Request, settings: &Settings, lookup: &dyn Lookup, now: Timestamp) -> Response {
+    let lookup = if settings.read_cluster { lookup } else { &Nothing };
     let mut admission = Admission {
         request,
         settings,
@@ -41,7 +44,9 @@ pub fn admit(request: &Request, settings: &Settings, lookup: &dyn Lookup, now: T
         _ => {}
     }
     let Admission { mut response, fetcher, .. } = admission;
-    response.warn_first(fetcher.failures());
+    if settings.read_cluster {
+        response.warn_first(fetcher.failures());
+    }
     response
 }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Admission;
-use super::lookup::Fetched;
+use super::fetcher::Fetched;
 use super::surroundings::AUTOSCALERS;
-use crate::model::{CustomWorkloads, Extent, Kind, Object, PodMode, View};
+use crate::model::{CustomWorkloads, Extent, Kind, Object, View};
 use crate::report::{Finding, Gaps};
 use crate::spread;
 use crate::validate::{Context, Validator};
@@ -51,7 +51,7 @@ impl Admission<'_> {
 
     fn validate(&mut self, object: &Object, stored: Option<&Object>) {
         self.fetch_for_validation(object);
-        let cluster = self.fetcher.cluster(object, Some(object), PodMode::Assumed);
+        let cluster = self.fetcher.with_subject(object);
         let Some(namespace) = cluster.namespace(object.namespace()) else { return };
         let context = if self.fetcher.has_failed() { Context::PartialRequest } else { Context::Request };
         let validator = Validator::new(namespace, context, self.settings.gates);

@@ -1,17 +1,23 @@
 //! Requests that evict, delete or change a pod.
 
 use super::Admission;
-use super::lookup::Fetched;
+use super::fetcher::{Fetched, is_same};
 use super::query::Need;
+use super::sieve::Sieve;
+use super::surroundings::selectors_of;
 use crate::budget::{Account, BudgetReport, Guards, Ledger, Status, Tally, selected};
 use crate::model::{
-    Budget, Cluster, Kind, Labels, Namespace, Object, Operation, Phase, Pod, Reference, View, is_marked_unavailable,
+    Budget, Cluster, Kind, Labels, Namespace, Object, Operation, Phase, Pod, Reference, Selector, View,
+    is_marked_unavailable,
 };
 use crate::pod;
 use crate::words::quoted;
 
 /// Past this many owners, one list of their kind is cheaper than a look-up for each.
 const MOST_OWNERS_BY_NAME: usize = 4;
+/// A pod that is fetched by name is never stale, which matters most where each is a large share of its budget. And
+/// this many cost less than a list with the readiness of a thousand.
+const MOST_PODS_BY_NAME: usize = 6;
 
 impl Admission<'_> {
     pub(super) fn eviction(&mut self) {
@@ -54,10 +60,10 @@ impl Admission<'_> {
     fn disrupt(&mut self, operation: Operation, object: &Object) {
         let View::Pod(pod) = &object.0 else { return };
         if pod.related_budget().is_some() {
-            self.fetcher.list_for(&[Kind::PodUnavailableBudget], Need::ForKruise);
+            self.fetcher.list_for(&[Kind::PodUnavailableBudget], Need::ForKruise, Sieve::All);
         }
         if operation == Operation::Evict {
-            self.fetcher.list_for(&[Kind::PodDisruptionBudget], Need::Statuses);
+            self.list_disruption_budgets(pod);
         }
         let mut cluster = self.around(object);
         let uncounted: Vec<_> = budgets_of(&cluster, pod, operation)
@@ -93,7 +99,7 @@ impl Admission<'_> {
         if !pod.ready || !pod.is_active() || pod.phase == Phase::Pending {
             return;
         }
-        self.fetcher.list_for(&[Kind::PodDisruptionBudget], Need::Statuses);
+        self.list_disruption_budgets(pod);
         let mut cluster = self.around(object);
         let budgets: Vec<_> = disruption_budgets_of(&cluster, pod).map(|(_, budget)| budget).collect();
         if !budgets.is_empty() {
@@ -118,15 +124,28 @@ impl Admission<'_> {
         self.response.refuse(403, "guard-deletes", message);
     }
 
+    fn list_disruption_budgets(&mut self, pod: &Pod) {
+        let sieve = Sieve::Selecting(std::slice::from_ref(&pod.meta.labels));
+        self.fetcher.list_for(&[Kind::PodDisruptionBudget], Need::Statuses, sieve);
+    }
+
     fn around(&self, pod: &Object) -> Cluster {
         self.fetcher.cluster(pod, Some(pod), self.fetcher.pod_mode())
     }
 
     /// Adds what these budgets count: their pods, and the owners that they count those against.
     fn with_pods(&mut self, object: &Object, budgets: &[&Budget]) -> Cluster {
-        let selectors: Vec<_> = budgets.iter().flat_map(|budget| &budget.selector).collect();
+        let selectors = selectors_of(budgets);
         let has_kruise = budgets.iter().any(|budget| budget.is_kruise());
-        self.fetcher.list_for(&[Kind::Pod], if has_kruise { Need::ForKruise } else { Need::SelectedBy(&selectors) });
+        if has_kruise {
+            self.fetcher.list_for(&[Kind::Pod], Need::ForKruise, Sieve::All);
+        } else if let Some(pods) = self.few_pods(budgets, &selectors) {
+            for other in pods.iter().filter(|other| !is_same(other, object)) {
+                self.fetcher.get(Kind::Pod, other.name());
+            }
+        } else {
+            self.fetcher.list_for(&[Kind::Pod], Need::Statuses, Sieve::SelectedBy(&selectors));
+        }
         if budgets.iter().flat_map(|budget| &budget.target).any(|target| target.kind == Kind::Deployment) {
             self.fetcher.list(&[Kind::ReplicaSet]);
         }
@@ -141,6 +160,14 @@ impl Admission<'_> {
         self.around(object)
     }
 
+    /// The pods of these budgets, without their readiness, if there are few enough to be fetched by name.
+    fn few_pods(&mut self, budgets: &[&Budget], selectors: &[&Selector]) -> Option<Vec<Object>> {
+        let expected: Option<i64> = budgets.iter().map(|budget| Some(Status::stored(budget)?.total)).sum();
+        expected.filter(|expected| *expected <= MOST_PODS_BY_NAME as i64)?;
+        let pods = self.fetcher.peek(Kind::Pod, Need::Metadata, Sieve::SelectedBy(selectors));
+        (pods.len() <= MOST_PODS_BY_NAME).then_some(pods)
+    }
+
     /// Fetches these workloads, and the Deployments of those that are ReplicaSets.
     fn fetch_owners(&mut self, mut owners: Vec<&Reference>, has_kruise: bool) {
         let mut seen = foldhash::HashSet::default();
@@ -149,7 +176,7 @@ impl Admission<'_> {
             let has_sets = owners.iter().any(|owner| owner.present_kind() == Kind::ReplicaSet);
             let kinds = owners.iter().map(|owner| owner.present_kind()).chain(has_sets.then_some(Kind::Deployment));
             let kinds: Vec<_> = kinds.filter(|kind| kind.is_workload()).collect();
-            return self.fetcher.list_for(&kinds, Need::of(has_kruise));
+            return self.fetcher.list_for(&kinds, Need::of(has_kruise), Sieve::All);
         }
         for owner in owners {
             if let Fetched::Found(found) = self.fetcher.get(owner.present_kind(), &owner.name)

@@ -1,15 +1,15 @@
 //! What admission asks a cluster for, and how it reads the answer.
 //!
-//! A query is a whole kind in one namespace, under one of two fixed masks. A host that keeps a watch for each distinct
-//! query therefore keeps a bounded number.
+//! A query is a kind in one namespace, in one of a few fixed forms. A host that keeps a watch for each distinct query
+//! therefore keeps a bounded number.
 
-use memchr::memmem;
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use serde::Deserializer;
 
-use crate::assumed::added_labels;
-use crate::model::{Extent, Kind, Object, Selector, masks};
-use crate::value::{Text, Value};
+use super::lookup::LookupError;
+use super::sieve::Sieve;
+use crate::model::{Extent, Kind, Object, masks};
+use crate::read::list_items;
+use crate::value::{Mask, Value};
 
 /// Every kind that admission may list.
 pub const LISTED: [Kind; 17] = [
@@ -52,23 +52,24 @@ pub struct Query<'a> {
     pub kind: Kind,
     /// Where its objects live.
     pub namespace: &'a str,
-    pub(super) need: Need<'a>,
+    pub(super) need: Need,
+    pub(super) sieve: Sieve<'a>,
 }
 
-/// How much of a list decides something. A host may always supply more.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Need<'a> {
-    /// What the hazard rules read.
+/// How much of each object decides something. A host may always supply more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Need {
+    /// Its name and its labels. That halves what a list of pods costs.
+    Metadata,
+    /// Also what the hazard rules read.
     Specs,
-    /// What says how a budget stands.
+    /// Also what says how a budget stands.
     Statuses,
-    /// The pods that one of these selects, or the workloads whose templates it does.
-    SelectedBy(&'a [&'a Selector]),
     /// Also what only Kruise's budgets depend on.
     ForKruise,
 }
 
-impl Need<'_> {
+impl Need {
     /// What budgets need of workloads, if one of them is Kruise's or if none is.
     pub fn of(has_kruise: bool) -> Self {
         if has_kruise { Self::ForKruise } else { Self::Specs }
@@ -86,11 +87,18 @@ impl Query<'_> {
         }
     }
 
-    /// The dotted paths, outside `metadata`, that are read. None means all of it.
+    /// What a host may narrow the list with.
+    pub fn label_selector(&self) -> Option<String> {
+        self.sieve.label_selector()
+    }
+
+    /// The dotted paths that are read, beside all of `metadata`. None means the whole object.
     pub fn field_masks(&self) -> Vec<String> {
-        let for_kruise = matches!(self.need, Need::ForKruise);
         let paths: &[&str] = match (self.kind, self.need) {
-            (Kind::Pod, _) if !for_kruise => &["status.phase", "status.conditions.type", "status.conditions.status"],
+            (_, Need::Metadata) => &["metadata"],
+            (Kind::Pod, Need::Specs | Need::Statuses) => {
+                &["status.phase", "status.conditions.type", "status.conditions.status"]
+            }
             (Kind::WorkloadSpread, _) | (Kind::PodDisruptionBudget | Kind::PodUnavailableBudget, Need::Specs) => {
                 &["spec"]
             }
@@ -106,9 +114,9 @@ impl Query<'_> {
             ],
             (Kind::HorizontalPodAutoscaler, _) => &["spec.scaleTargetRef", "spec.minReplicas", "spec.maxReplicas"],
             (Kind::ScaledObject, _) => &["spec.scaleTargetRef", "spec.minReplicaCount", "spec.maxReplicaCount"],
-            (kind, _) => {
+            (kind, need) => {
                 let is_read = |path: &String| match path.as_str() {
-                    "spec.selector" | "spec.strategy" | "spec.updateStrategy" => for_kruise,
+                    "spec.selector" | "spec.strategy" | "spec.updateStrategy" => need == Need::ForKruise,
                     path => !path.starts_with("metadata") && path != "status",
                 };
                 return masks::of(kind).paths().into_iter().filter(is_read).collect();
@@ -118,60 +126,28 @@ impl Query<'_> {
     }
 
     /// Reads the JSON of a list that was served in `api_version`. Its items need not say what they are.
-    pub fn read(&self, api_version: &str, json: &str) -> Result<Vec<Object>, serde_json::Error> {
-        let items: Vec<Value> = match self.need {
-            Need::SelectedBy(selectors) => {
-                let all = items::<&RawValue>(json)?.into_iter().map(RawValue::get);
-                let candidates =
-                    all.filter(|item| selectors.iter().any(|selector| may_select(selector, self.kind, item)));
-                candidates.map(serde_json::from_str).collect::<Result<_, _>>()?
-            }
-            _ => items(json)?,
-        };
-        let namespace = self.namespace.into();
-        let object = |mut item: Value| {
+    pub fn read(&self, api_version: &str, json: &str) -> Result<Vec<Object>, LookupError> {
+        let mut items = list_items(json).map_err(LookupError::unreadable)?;
+        self.sieve.sift(self.kind, &mut items);
+        let (mut objects, namespace) = (Vec::with_capacity(items.len()), self.namespace.into());
+        for item in items {
+            let mut item: Value = item.parse().map_err(LookupError::unreadable)?;
             if api_version != self.kind.api_version() && !item.has("apiVersion") {
                 *item.entry("apiVersion") = api_version.into();
             }
-            Object::new(self.kind, &item, &namespace, None, Extent::Masked)
-        };
-        Ok(items.into_iter().filter_map(object).collect())
+            objects.extend(Object::new(self.kind, &item, &namespace, None, Extent::Masked));
+        }
+        Ok(objects)
     }
 }
 
-fn items<'a, T: Deserialize<'a>>(list: &'a str) -> Result<Vec<T>, serde_json::Error> {
-    #[derive(Deserialize)]
-    struct List<T> {
-        items: Option<Vec<T>>,
-    }
-    Ok(serde_json::from_str::<List<T>>(list)?.items.unwrap_or_default())
+/// Reads the JSON of an object that was fetched by name.
+pub fn read_object(kind: Kind, json: &str) -> Result<Option<Object>, LookupError> {
+    let object = without_managed_fields(&mut serde_json::Deserializer::from_str(json));
+    Ok(Object::of_kind(kind, &object.map_err(LookupError::unreadable)?))
 }
 
-/// Rules most of a namespace out unread: a label's value has no character that JSON escapes, so it shows as it is.
-fn may_select(selector: &Selector, kind: Kind, json: &str) -> bool {
-    let shows = |value: &Text| memmem::find(json.as_bytes(), value.as_bytes()).is_some();
-    selector
-        .enumerated()
-        .all(|wanted| added_labels(kind).contains(&wanted.key.as_str()) || wanted.values.iter().any(shows))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_what_no_selector_can_match_is_left_unread() {
-        let list = r#"{"items": [
-            {"metadata": {"name": "a"}, "spec": {"template": {"metadata": {"labels": {"tier": "web"}}}}},
-            {"metadata": {"name": "b"}}
-        ]}"#;
-        let read = |selector: &str| {
-            let selector = Selector::new(&selector.parse().unwrap()).unwrap();
-            let query = Query { kind: Kind::StatefulSet, namespace: "shop", need: Need::SelectedBy(&[&selector]) };
-            query.read("apps/v1", list).unwrap().iter().map(Object::name).collect::<String>()
-        };
-        assert_eq!(read(r#"{"matchLabels": {"tier": "web"}}"#), "a");
-        assert_eq!(read(r#"{"matchLabels": {"statefulset.kubernetes.io/pod-name": "b-0"}}"#), "ab");
-        assert_eq!(read(r#"{"matchExpressions": [{"key": "tier", "operator": "NotIn", "values": ["db"]}]}"#), "ab");
-    }
+/// They are up to half of an object that a cluster sends, and decide nothing.
+pub(super) fn without_managed_fields<'de, D: Deserializer<'de>>(object: D) -> Result<Value, D::Error> {
+    Value::masked(Mask::Narrowing("metadata", &Mask::Without("managedFields")), object)
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
+use super::query::without_managed_fields;
 use crate::model::Kind;
 use crate::report::ObjectName;
 use crate::value::Value;
@@ -37,9 +38,9 @@ pub struct Request<'a> {
     name: Option<Borrowed<'a>>,
     #[serde(borrow, default)]
     user_info: Option<User<'a>>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "without_managed_fields")]
     pub(super) object: Value,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "without_managed_fields")]
     pub(super) old_object: Value,
 }
 

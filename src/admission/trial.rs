@@ -30,7 +30,7 @@ pub fn subjects(cluster: &Cluster) -> Vec<ObjectName> {
     let of_namespaces = cluster.namespaces.iter().flat_map(|namespace| {
         let is_owned =
             |object: &Object| matches!(&object.0, View::Workload(child) if namespace.parent(child).is_some());
-        namespace.objects().filter(move |object| is_judged(object.kind()) && !is_owned(object))
+        namespace.all_but_pods().filter(move |object| is_judged(object.kind()) && !is_owned(object))
     });
     of_namespaces.map(|object| object.meta().into()).collect()
 }
@@ -76,7 +76,7 @@ pub fn next_manifest(cluster: &Cluster, subject: &ObjectName, now: Timestamp) ->
 /// An object with every field, as it was written.
 fn written(cluster: &Cluster, name: &ObjectName) -> Option<(Kind, Value)> {
     let is_named = |object: &Object| is_judged(object.kind()) && ObjectName::from(object.meta()) == *name;
-    let object = cluster.namespace(&name.namespace)?.objects().find(is_named)?;
+    let object = cluster.namespace(&name.namespace)?.all_but_pods().find(is_named)?;
     Some((object.kind(), object.meta().origin.as_ref()?.reread()?))
 }
 

@@ -114,7 +114,7 @@ fn marks(objects: impl Iterator<Item = Object>, with_hazards: bool, whole: &Scop
             let faults =
                 validator.validate(&object, None, gaps).into_iter().map(|fault| (fault.rule, fault.place.field));
             let hazards = if with_hazards { scope.hazards(&object, gaps) } else { Vec::new() };
-            let found = faults.chain(hazards.into_iter().map(|found| (found.rule.id, String::new())));
+            let found = faults.chain(hazards.into_iter().map(|found| (found.rule, String::new())));
             marks.extend(found.map(|(rule, field)| (rule, object.kind(), object.meta().name().clone(), field)));
         }
     }

@@ -17,6 +17,7 @@ export interface Settings {
   denyAcrossObjects?: boolean;
   exemptUsers?: string[];
   guardDeletes?: boolean;
+  readCluster?: boolean;
   honorIgnoreAnnotations?: boolean;
   kruiseFeatureGates?: Record<string, boolean>;
 }

@@ -1,6 +1,6 @@
 //! Prints the module's size and its slowest recorded request, as rows of a Markdown table.
 //!
-//! Times are CPU time and include making the instance. The host is mostly unoptimised, so its share is shown.
+//! Times are CPU time and include making the instance.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};

@@ -27,6 +27,8 @@ pub fn answer(objects: &[Value], operation: &str, payload: &[u8]) -> Result<Vec<
     match operation {
         "list_resources_by_namespace" => {
             let masks: Vec<_> = call.get("field_masks").items().iter().map(Value::str).collect();
+            let unwanted = call.get("label_selector").str().trim_start_matches('!');
+            let found = found.filter(|object| !object.at("metadata.labels").has(unwanted));
             let items: Vec<_> = found.map(|object| as_item(object, api_version, &masks)).collect();
             Ok(serde_json::to_vec(&json!({"apiVersion": api_version, "kind": format!("{kind}List"), "items": items}))?)
         }

@@ -77,12 +77,12 @@ fn lists_are_constant_and_pods_are_never_read_from_a_cache() {
             watches.insert(call.to_string());
         }
     }
-    // Each kind has at most two masks.
     for kind in leeway::admission::LISTED {
         let asked = format!(r#""api_version":"{}","kind":"{}""#, kind.api_version(), kind.name());
-        assert!(watches.iter().filter(|watch| watch.contains(&asked)).count() <= 2, "{watches:#?}");
+        assert!(watches.iter().filter(|watch| watch.contains(&asked)).count() <= 3, "{watches:#?}");
     }
-    assert!(watches.len() > 10 && !watches.iter().any(|watch| watch.contains("_selector")));
+    let mut narrowed = watches.iter().filter(|watch| watch.contains("_selector"));
+    assert!(watches.len() > 10 && narrowed.all(|watch| watch.contains(r#"_selector":"!pod-template-hash""#)));
 }
 
 #[test]
