@@ -5,16 +5,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::model::{Cluster, Kind, Labels, Meta, Namespace, Owner, Pod, Population, Reference, Sizes, Workload};
+use crate::model::{
+    Cluster, Kind, Labels, Meta, Namespace, Owner, POD_INDEX, POD_NAME, Pod, Population, Reference, UNKNOWN, Workload,
+};
+use crate::spread;
 use crate::value::{Text, Value};
-use crate::{pod, spread};
-
-/// Stands for a label value that only a cluster can know.
-pub(crate) const UNKNOWN: &str = "*";
-pub(crate) const TEMPLATE_HASH: &str = "pod-template-hash";
-const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
-const JOB_NAME: &str = "job-name";
-const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
 
 impl Cluster {
     /// The assumed pods of every namespace.
@@ -70,36 +65,6 @@ impl Namespace {
         })
     }
 
-    /// The size that a workload is assumed to have: the stated one, within its autoscaler's range.
-    pub fn resting_size(&self, workload: &Workload) -> i64 {
-        match workload.kind() {
-            Kind::DaemonSet => self.daemon_nodes(workload, true).map_or(1, |nodes| nodes.count() as i64),
-            _ if workload.replicas() == 0 => 0,
-            _ => {
-                let Sizes { floor, ceiling } = self.sizes(workload);
-                workload.replicas().clamp(floor, ceiling)
-            }
-        }
-    }
-
-    /// The nodes on which a DaemonSet puts a pod or, unless `placing`, leaves one. Nothing if the input has no Nodes.
-    pub fn daemon_nodes<'a>(
-        &'a self,
-        set: &Workload,
-        placing: bool,
-    ) -> Option<impl Iterator<Item = &'a Text> + use<'a>> {
-        let nodes = Some(&self.shared().nodes).filter(|nodes| !nodes.is_empty())?;
-        let spec = set.brief_template().get("spec").clone();
-        let fitting = nodes.iter().filter(move |node| {
-            // The controller lets its pods tolerate the taints that mark a node's condition, a cordon among them.
-            let taints = node.object.at("spec.taints").items().iter();
-            let taints = taints.filter(|taint| !taint.get("key").str().starts_with("node.kubernetes.io/"));
-            let taints = taints.filter(|taint| placing || taint.get("effect").str() == "NoExecute").cloned().collect();
-            pod::fits(&spec, node.meta.name(), &node.meta.labels.0, &taints)
-        });
-        Some(fitting.map(|node| node.meta.name()))
-    }
-
     /// The ordinals of this StatefulSet that budgets select by name or by index. Each needs a group of its own.
     fn singled_out(&self, set: &str) -> Vec<i64> {
         let all = self.singled_out.get_or_init(|| {
@@ -117,7 +82,7 @@ impl Namespace {
 
     /// A workload's pods at some size, in groups that have the same labels.
     pub fn pods_at(&self, workload: &Workload, size: i64) -> Vec<Pod> {
-        let labels = labels_of(workload);
+        let labels = workload.pod_labels();
         let name = workload.meta.name();
         let spread = self.spreads_of(&workload.meta.id).next().filter(|spread| spread::patches_labels(spread));
         let mut shares = vec![(labels.clone(), workload.pods_at(size))];
@@ -147,32 +112,6 @@ impl Namespace {
             shares.into_iter().map(|(labels, count)| group(workload, &format!("{name}-{UNKNOWN}"), labels, count)),
         );
         pods
-    }
-}
-
-/// The labels of a workload's pods, before any spread patches them.
-pub(crate) fn labels_of(workload: &Workload) -> Labels {
-    let added = added_labels(workload.kind()).iter().map(|key| {
-        let value = if workload.kind() == Kind::Job && key.ends_with(JOB_NAME) {
-            workload.meta.name().as_str()
-        } else {
-            UNKNOWN
-        };
-        ((*key).into(), value.into())
-    });
-    let written = workload.template_labels();
-    Labels(written.0.entries().iter().cloned().chain(added).collect())
-}
-
-/// The keys of the labels that a workload's controller gives its pods.
-pub(crate) fn added_labels(kind: Kind) -> &'static [&'static str] {
-    match kind {
-        Kind::Deployment => &[TEMPLATE_HASH],
-        Kind::CloneSet => &[TEMPLATE_HASH, "controller-revision-hash"],
-        Kind::DaemonSet => &["controller-revision-hash"],
-        Kind::StatefulSet | Kind::AdvancedStatefulSet => &["controller-revision-hash", POD_NAME, POD_INDEX],
-        Kind::Job | Kind::CronJob => &[JOB_NAME, "batch.kubernetes.io/job-name", "batch.kubernetes.io/controller-uid"],
-        _ => &[],
     }
 }
 

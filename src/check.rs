@@ -4,11 +4,11 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::field::{Fault, Place, Step};
-use crate::fix::{self, Edit, Remedy};
+use crate::fix;
 use crate::model::{Cluster, Kind, Namespace, Object};
 use crate::parallel;
 use crate::report::{Finding, Gaps, Locator, NotChecked, Severity};
-use crate::rules::{Found, Scope};
+use crate::rules::{Edit, Found, Remedy, Scope};
 use crate::settings::Settings;
 use crate::validate::{Context, Validator};
 use crate::words::{nearest, printable};
@@ -124,7 +124,7 @@ impl Checker {
         let replaced = all.iter().skip(first).take_while(|(earlier, _)| earlier.namespace() == name);
         for (earlier, later) in replaced.filter(|(earlier, later)| !is_change(earlier, later)) {
             let faults = validator.validate(earlier, None, &mut Gaps::ignored());
-            self.findings.extend(Finding::of_faults(faults, earlier.meta(), &mut self.locator));
+            self.findings.extend(earlier.meta().findings(faults, &mut self.locator));
             self.add_duplicate(earlier, later);
         }
     }
@@ -137,9 +137,7 @@ impl Checker {
 
     fn add_faults(&mut self, faults: Vec<Fault>, object: &Object, scope: &Scope) {
         let remedies: Vec<_> = faults.iter().map(|fault| remedy(fault, object)).collect();
-        for (mut finding, remedy) in
-            Finding::of_faults(faults, object.meta(), &mut self.locator).into_iter().zip(remedies)
-        {
+        for (mut finding, remedy) in object.meta().findings(faults, &mut self.locator).into_iter().zip(remedies) {
             fix::offer(&mut finding, remedy.as_slice(), object, scope, &mut self.locator);
             self.findings.push(finding);
         }

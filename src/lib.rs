@@ -34,6 +34,7 @@ mod complete;
 mod control_plane;
 mod field;
 mod fix;
+mod forms;
 mod history;
 mod model;
 mod parallel;
@@ -48,7 +49,7 @@ mod settings;
 mod shape;
 mod simulate;
 mod spread;
-mod unread;
+mod text;
 mod validate;
 mod value;
 pub mod words;
@@ -57,24 +58,22 @@ pub use budget::{BudgetDetail, BudgetReport, BudgetStatus, Budgets, PodStanding,
 pub use check::{Check, check};
 pub use complete::{Completion, completions};
 pub use control_plane::MachineState;
-pub use fix::{Fix, TextEdit, apply_fixes};
+pub use fix::apply_fixes;
 pub use history::{
     Changed, History, Outcome, Patch, Revision, Settlement, Statuses, Target, TargetError, Undo, history, status,
     targets, undo,
 };
 pub use jiff::Timestamp;
-pub use model::{Cluster, Kind, Object, PodMode, Sizes};
+pub use model::{Cluster, Input, Kind, Object, PodMode, Sizes, Unread};
 pub use question::{KRUISE_CONFIGURATION, Question};
-pub use read::{Batch, File, Framer, Input, ParseError, Position, Redacted, decode, parse_document, without_secrets};
-pub use report::{Change, DiffLine, Finding, Location, NotChecked, ObjectName, Severity, Snippet};
+pub use read::{Batch, File, Framer, Redacted, without_secrets};
+pub use report::{Change, DiffLine, Finding, Fix, Location, NotChecked, ObjectName, Severity, Snippet, TextEdit};
 pub use settings::{Settings, SettingsError};
-pub use shape::Shape;
 pub use simulate::drain::{
     BlockedPod, Cause, Drain, DrainError, DrainStep, Fate, Kubectl, LowPoint, Nodes, PodInStep, drain, drain_in_steps,
     node_names,
 };
 pub use simulate::rollout::{Ending, Rollout, RolloutError, Rollouts, Wave, rollout};
 pub use spread::{SplitAtSize, SpreadReport, Spreads, SubsetReport, spread, spreads};
-pub use unread::Unread;
-pub use validate::spec_shape;
+pub use text::{ParseError, Position, decode, parse_document};
 pub use value::{Map, Text, Value};

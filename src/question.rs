@@ -4,14 +4,11 @@ use std::collections::BTreeSet;
 
 use crate::admission::{LISTED, Request};
 use crate::history::Target;
-use crate::model::{CustomWorkloads, Kind, Object, PodMode, View};
-use crate::read::Input;
+use crate::model::{CustomWorkloads, Input, Kind, Object, PodMode, View};
 use crate::value::Text;
 
 /// The namespace and the name of the only ConfigMap that is ever read.
 pub const KRUISE_CONFIGURATION: (&str, &str) = (CustomWorkloads::NAMESPACE, CustomWorkloads::CONFIG_MAP);
-
-pub(crate) const BUDGETS: [Kind; 2] = [Kind::PodDisruptionBudget, Kind::PodUnavailableBudget];
 
 /// A question that is about to be asked of a cluster.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +42,7 @@ impl Question<'_> {
         let autoscalers = [HorizontalPodAutoscaler, ScaledObject];
         // These decide how many pods are assumed, and with which labels.
         let to_assume = autoscalers.into_iter().chain([WorkloadSpread, Node]).filter(|_| mode != PodMode::Given);
-        let budgets = || workloads().chain(BUDGETS).chain([Pod, Custom]).chain(to_assume.clone());
+        let budgets = || workloads().chain(Kind::BUDGETS).chain([Pod, Custom]).chain(to_assume.clone());
         let to_roll =
             |kinds: &[Kind]| kinds.iter().flat_map(|kind| kind.rolls_with()).chain(to_assume.clone()).collect();
         match self {
@@ -74,26 +71,6 @@ impl Question<'_> {
         }
         namespaces.remove("");
         Some(namespaces)
-    }
-}
-
-impl Kind {
-    /// The kind that keeps this one's earlier templates.
-    pub(crate) fn revisions(self) -> Self {
-        if self == Self::Deployment { Self::ReplicaSet } else { Self::ControllerRevision }
-    }
-
-    /// The kinds that decide what follows from applying an object of this one.
-    pub(crate) fn rolls_with(self) -> Vec<Self> {
-        match self {
-            Self::ControlPlaneMachineSet => vec![self, Self::Machine],
-            _ if crate::simulate::rollout::ROLLING.contains(&self) => {
-                let nodes = (self == Self::DaemonSet).then_some(Self::Node);
-                [self, self.revisions(), Self::Pod, Self::PodUnavailableBudget].into_iter().chain(nodes).collect()
-            }
-            _ if Self::SPECS.contains(&self) => vec![self],
-            _ => Vec::new(),
-        }
     }
 }
 

@@ -3,7 +3,6 @@
 use crate::field::{Faults, Field};
 use crate::model::{Budget, Operation};
 use crate::report::Severity;
-use crate::rules::PROBES;
 use crate::shape::Shape::{self, Bool, List, MapOf, Object, OneOf, Str};
 use crate::shape::UnknownKeys;
 use crate::value::{Text, Value};
@@ -74,8 +73,11 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Reads settings. Null gives the defaults; an unknown key or rule is refused.
-    pub fn from_value(settings: &Value) -> Result<Self, SettingsError> {
+    /// [`Self::from_value`], given the ids of the rules.
+    pub(crate) fn read(
+        settings: &Value,
+        rules: impl Iterator<Item = &'static str> + Clone,
+    ) -> Result<Self, SettingsError> {
         let mut faults = Faults::default();
         SHAPE.check(settings, &Field::ROOT, UnknownKeys::Refuse, &mut faults);
         let mut levels = Vec::new();
@@ -84,17 +86,17 @@ impl Settings {
             // YAML reads a bare `off` as false.
             let level = if *level == Value::Bool(false) { "off" } else { level.str() };
             match (
-                PROBES.iter().find(|rule| id == rule.id),
+                rules.clone().find(|rule| id == rule),
                 Severity::named(level).filter(|level| *level != Severity::Invalid),
             ) {
                 (None, _) => {
-                    let (known, _) = nearest(id, PROBES.iter().map(|rule| rule.id)).unwrap_or_default();
+                    let (known, _) = nearest(id, rules.clone()).unwrap_or_default();
                     faults.add(&at, format!("unknown rule {}", quoted(id)), format!("did you mean `{known}`?"));
                 }
                 (Some(_), None) if level != "off" => {
                     faults.add(&at.key(id), "this is not a level", "use `off`, `note`, `warning` or `error`");
                 }
-                (Some(rule), severity) => levels.push((rule.id, severity)),
+                (Some(rule), severity) => levels.push((rule, severity)),
             }
         }
         if settings.get("guardDeletes").is_true() && *settings.get("readCluster") == Value::Bool(false) {

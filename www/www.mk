@@ -13,7 +13,7 @@ WWW_PACKAGE := www/pkg/node.js
 $(WWW_MODULES): www/package-lock.json
 	cd www && npm ci --no-audit --no-fund
 
-$(WWW_PACKAGE): Cargo.toml Cargo.lock www/Cargo.toml www/README.md www/npm/node.js $(shell find src www/src -type f)
+$(WWW_PACKAGE): .cargo/config.toml Cargo.toml Cargo.lock www/Cargo.toml www/README.md www/npm/node.js $(shell find src www/src -type f)
 	rm -rf www/pkg
 	$(WITH) wasm wasm-pack -- wasm-pack --log-level error build www --mode no-install --no-opt --profile web \
 		--target web --out-name leeway -- --locked

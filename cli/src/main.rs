@@ -1,6 +1,7 @@
 //! The `leeway` command: reads files or a cluster, asks the engine, and prints its answer.
 
 mod commands;
+mod fix;
 mod live;
 mod options;
 mod render;

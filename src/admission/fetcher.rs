@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::lookup::{Lookup, LookupError, of_kind};
 use super::query::{FETCHED, LISTED, Need, Query};
 use super::sieve::Sieve;
+use crate::forms::names::Name;
 use crate::model::{Cluster, Kind, Object, PodMode};
-use crate::validate::names::Name;
 use crate::value::Text;
 use crate::words::{listed, printable};
 

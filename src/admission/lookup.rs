@@ -1,8 +1,7 @@
 //! How a host supplies the objects that a verdict needs.
 
 use super::query::Query;
-use crate::model::{Cluster, Kind, Object};
-use crate::unread::Unread;
+use crate::model::{Cluster, Kind, Object, Unread};
 
 /// A look-up that failed, and why. A kind whose CRD is absent is no failure: it has no objects.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

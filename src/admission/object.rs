@@ -56,7 +56,7 @@ impl Admission<'_> {
         let context = if self.fetcher.has_failed() { Context::PartialRequest } else { Context::Request };
         let validator = Validator::new(namespace, context, self.settings.gates);
         for fault in validator.validate(object, stored, &mut Gaps::ignored()) {
-            self.response.deny(422, Finding::invalid(fault, Some(object.meta())));
+            self.response.deny(422, Finding::invalid(fault, Some(object.meta().into())));
         }
     }
 

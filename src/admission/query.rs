@@ -8,7 +8,7 @@ use serde::Deserializer;
 use super::lookup::LookupError;
 use super::sieve::Sieve;
 use crate::model::{Extent, Kind, Object, masks};
-use crate::read::list_items;
+use crate::text::list_items;
 use crate::value::{Mask, Value};
 
 /// Every kind that admission may list.

@@ -3,8 +3,7 @@
 use memchr::memmem::Finder;
 use serde::Deserialize;
 
-use crate::assumed::{TEMPLATE_HASH, UNKNOWN, added_labels, labels_of};
-use crate::model::{Kind, Labels, Object, Requirement, Selector, View};
+use crate::model::{Kind, Labels, Object, Requirement, Selector, TEMPLATE_HASH, UNKNOWN, View};
 use crate::value::{Text, Value};
 
 /// Which objects of a list can decide something.
@@ -32,7 +31,7 @@ impl Sieve<'_> {
         match (self, &object.0) {
             (Self::SelectedBy(selectors), View::Pod(pod)) => selectors.iter().any(|it| it.matches(&pod.meta.labels)),
             (Self::SelectedBy(selectors), View::Workload(workload)) => {
-                let labels = labels_of(workload);
+                let labels = workload.pod_labels();
                 selectors.iter().any(|selector| may_select(selector, &labels))
             }
             (Self::Selecting(pods), View::Budget(budget)) if !budget.is_kruise() => {
@@ -67,7 +66,7 @@ impl Sieve<'_> {
 /// For each requirement, the strings of which a match has one. No label's value has a character that JSON escapes.
 fn signs_of(selector: &Selector, kind: Kind) -> Vec<Vec<Finder<'static>>> {
     let in_quotes = |value: &Text| Finder::new(&format!("\"{value}\"")).into_owned();
-    let is_written = |wanted: &&Requirement| !added_labels(kind).contains(&wanted.key.as_str());
+    let is_written = |wanted: &&Requirement| !kind.added_labels().contains(&wanted.key.as_str());
     selector.enumerated().filter(is_written).map(|wanted| wanted.values.iter().map(in_quotes).collect()).collect()
 }
 

@@ -6,10 +6,8 @@ use super::Admission;
 use super::fetcher::{Fetched, Fetcher, is_same};
 use super::query::Need;
 use super::sieve::Sieve;
-use crate::assumed::UNKNOWN;
 use crate::budget::selected;
-use crate::model::{Autoscaler, Budget, Cluster, Kind, Labels, Object, PodMode, Selector, Spread, View};
-use crate::question::BUDGETS;
+use crate::model::{Autoscaler, Budget, Cluster, Kind, Labels, Object, PodMode, Selector, Spread, UNKNOWN, View};
 use crate::spread;
 
 pub(super) const AUTOSCALERS: [Kind; 2] = [Kind::HorizontalPodAutoscaler, Kind::ScaledObject];
@@ -102,9 +100,9 @@ impl Admission<'_> {
         let versions = || [object].into_iter().chain(stored);
         let with = |fetcher: &Fetcher, version| fetcher.cluster(object, Some(version), PodMode::Assumed);
         let pods: Vec<_> = versions().flat_map(|version| assumed_labels(&with(&self.fetcher, version))).collect();
-        self.fetcher.list_for(&BUDGETS, Need::Specs, Sieve::Selecting(&pods));
+        self.fetcher.list_for(&Kind::BUDGETS, Need::Specs, Sieve::Selecting(&pods));
 
-        let is_budget = |object: &Object| BUDGETS.contains(&object.kind());
+        let is_budget = |object: &Object| Kind::BUDGETS.contains(&object.kind());
         let dependants = versions().flat_map(|version| self.dependants(&with(&self.fetcher, version), version));
         let budgets: Vec<_> = dependants.filter(is_budget).collect();
         self.fetcher.retain(|other| !is_budget(other) || budgets.iter().any(|budget| is_same(budget, other)));

@@ -7,6 +7,7 @@ mod owners;
 mod report;
 mod status;
 mod sum;
+mod unread;
 
 pub(crate) use coverage::{Coverage, Source};
 pub use detail::{BudgetDetail, PodStanding, RoomAtSize, budget_detail};

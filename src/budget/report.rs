@@ -8,11 +8,9 @@ use serde::ser::SerializeMap;
 
 use super::status::{Records, status_keys};
 use super::{Account, Status, Tally};
-use crate::model::{Budget, Cluster, Limit, Namespace};
+use crate::model::{Budget, Cluster, Kind, Limit, Namespace, Unread};
 use crate::parallel;
-use crate::question::BUDGETS;
 use crate::report::{NotChecked, ObjectName};
-use crate::unread::Unread;
 
 /// Every budget of a cluster.
 #[derive(Clone, Debug, Serialize)]
@@ -97,7 +95,7 @@ impl Serialize for BudgetStatus {
 
 /// Computes every budget at `now`.
 pub fn budgets(cluster: &Cluster, now: Timestamp) -> Budgets {
-    let (mut budgets, mut gaps) = (Vec::new(), cluster.unread_subjects(|kind| BUDGETS.contains(&kind)));
+    let (mut budgets, mut gaps) = (Vec::new(), cluster.unread_subjects(|kind| Kind::BUDGETS.contains(&kind)));
     for namespace in &cluster.namespaces {
         for budget in &namespace.budgets {
             match cluster.require_for_status(namespace, budget) {

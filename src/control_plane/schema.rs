@@ -1,8 +1,8 @@
 //! The keys and types of a set's `spec`.
 
 use super::set::MACHINE_TYPE;
+use crate::forms::labels::SELECTOR;
 use crate::shape::Shape::{self, Any, Bool, Int32, List, MapOf, Object, OneOf, Required, Str};
-use crate::validate::labels::SELECTOR;
 
 /// The `spec` of a set.
 pub(crate) static SPEC: Shape = Object(&[

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Edit;
 use crate::field::Step;
-use crate::read::outline::{Node, Outline, Spot, Style};
 use crate::report::{yaml_lines, yaml_scalar};
+use crate::rules::Edit;
+use crate::text::outline::{Node, Outline, Spot, Style};
 use crate::value::Value;
 
 pub(super) type Splice = (Range<usize>, String);

@@ -1,11 +1,10 @@
 //! Tries a remedy on the object's own text, and runs the checks again on what that reads as.
 
 use super::text::{Editor, Obstacle, spliced};
-use super::{Edit, Fix, Remedy, TextEdit};
 use crate::field::Step;
 use crate::model::{Cluster, Extent, Kind, Object};
-use crate::report::{Finding, Gaps, Locator, Severity};
-use crate::rules::Scope;
+use crate::report::{Finding, Fix, Gaps, Locator, Severity, TextEdit};
+use crate::rules::{Edit, Remedy, Scope};
 use crate::validate::{Context, Validator};
 use crate::value::{Text, Value};
 

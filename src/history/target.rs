@@ -1,8 +1,7 @@
 //! `KIND/NAME`, as kubectl takes it.
 
-use crate::model::{Cluster, Kind, Namespace, Workload};
+use crate::model::{Cluster, Kind, Namespace, Unread, Workload};
 use crate::simulate::rollout::ROLLING;
-use crate::unread::Unread;
 use crate::words::{listed, nearest, printable, quoted};
 
 /// A workload that has revisions, as a user names it.

@@ -6,8 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
 
-use super::{CustomWorkloads, Kind, Namespace, Object, Phase, Population, Record, Reference, View};
-use crate::read::Input;
+use super::{CustomWorkloads, Input, Kind, Namespace, Object, Phase, Population, Record, Reference, View};
 use crate::report::Finding;
 use crate::value::Value;
 
@@ -35,7 +34,7 @@ pub struct Cluster {
     pub(crate) mode: PodMode,
     pub(crate) read: usize,
     pub(crate) skipped: usize,
-    /// See [`crate::unread`].
+    /// See [`super::unread`].
     pub(crate) unread: BTreeSet<Kind>,
     /// See [`crate::assumed`].
     pub(crate) assumed: OnceLock<Population>,

@@ -91,6 +91,8 @@ impl Kind {
     pub const SPECS: [Self; 4] =
         [Self::PodDisruptionBudget, Self::PodUnavailableBudget, Self::WorkloadSpread, Self::ControlPlaneMachineSet];
 
+    pub(crate) const BUDGETS: [Self; 2] = [Self::PodDisruptionBudget, Self::PodUnavailableBudget];
+
     /// Every kind that has a name of its own.
     pub fn all() -> impl Iterator<Item = Self> {
         ROWS.iter().map(|row| row.kind)
@@ -179,6 +181,11 @@ impl Kind {
     /// The reason for whatever is not checked without it.
     pub(crate) fn unread(self) -> &'static str {
         self.row().map_or("a custom resource that makes pods could not be read", |row| row.unread)
+    }
+
+    /// The kind that keeps this one's earlier templates.
+    pub(crate) fn revisions(self) -> Self {
+        if self == Self::Deployment { Self::ReplicaSet } else { Self::ControllerRevision }
     }
 
     pub(crate) fn has_ordinals(self) -> bool {

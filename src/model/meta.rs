@@ -3,7 +3,9 @@
 use std::fmt;
 
 use super::{Kind, group_of};
-use crate::read::Origin;
+use crate::field::Fault;
+use crate::report::{Finding, Locator, ObjectName};
+use crate::text::Origin;
 use crate::value::{Text, Value};
 use crate::words::{printable, quoted};
 
@@ -102,9 +104,24 @@ impl Meta {
         !self.id.uid.is_empty()
     }
 
+    /// The faults of this object, each at its place in its file.
+    pub fn findings(&self, faults: Vec<Fault>, locator: &mut Locator) -> Vec<Finding> {
+        let located = |fault: Fault| {
+            let location = self.origin.as_ref().map(|origin| locator.locate(origin, &fault.place.steps));
+            Finding { location, ..Finding::invalid(fault, Some(self.into())) }
+        };
+        faults.into_iter().map(located).collect()
+    }
+
     /// "namespace/name".
     pub fn path(&self) -> String {
         format!("{}/{}", self.namespace, self.id.name)
+    }
+}
+
+impl From<&Meta> for ObjectName {
+    fn from(meta: &Meta) -> Self {
+        Self { kind: meta.id.kind_name.clone(), namespace: meta.namespace.clone(), name: meta.name().clone() }
     }
 }
 

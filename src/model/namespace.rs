@@ -181,6 +181,36 @@ impl Namespace {
         }
     }
 
+    /// The size that a workload is assumed to have: the stated one, within its autoscaler's range.
+    pub fn resting_size(&self, workload: &Workload) -> i64 {
+        match workload.kind() {
+            Kind::DaemonSet => self.daemon_nodes(workload, true).map_or(1, |nodes| nodes.count() as i64),
+            _ if workload.replicas() == 0 => 0,
+            _ => {
+                let Sizes { floor, ceiling } = self.sizes(workload);
+                workload.replicas().clamp(floor, ceiling)
+            }
+        }
+    }
+
+    /// The nodes on which a DaemonSet puts a pod or, unless `placing`, leaves one. Nothing if the input has no Nodes.
+    pub fn daemon_nodes<'a>(
+        &'a self,
+        set: &Workload,
+        placing: bool,
+    ) -> Option<impl Iterator<Item = &'a Text> + use<'a>> {
+        let nodes = Some(&self.shared().nodes).filter(|nodes| !nodes.is_empty())?;
+        let spec = set.brief_template().get("spec").clone();
+        let fitting = nodes.iter().filter(move |node| {
+            // The controller lets its pods tolerate the taints that mark a node's condition, a cordon among them.
+            let taints = node.object.at("spec.taints").items().iter();
+            let taints = taints.filter(|taint| !taint.get("key").str().starts_with("node.kubernetes.io/"));
+            let taints = taints.filter(|taint| placing || taint.get("effect").str() == "NoExecute").cloned().collect();
+            crate::pod::fits(&spec, node.meta.name(), &node.meta.labels.0, &taints)
+        });
+        Some(fitting.map(|node| node.meta.name()))
+    }
+
     /// The workload at the top of a pod's chain of controllers, as far as the input has it.
     pub fn workload_of(&self, pod: &Pod) -> Option<&Arc<Workload>> {
         let controller = pod.meta.controller()?;

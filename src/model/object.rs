@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Autoscaler, Budget, CustomWorkloads, Extent, Kind, Meta, Pod, Spread, Workload};
-use crate::read::Origin;
+use crate::text::Origin;
 use crate::value::{Text, Value};
 
 /// An object, reduced to the fields that decide something. It is cheap to clone.

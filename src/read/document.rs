@@ -3,46 +3,14 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use serde::de::DeserializeSeed;
-
-use super::cut::Form;
+use super::File;
 use super::framer::{Frame, ItemType};
 use super::header::{self, Header};
-use super::source::{Origin, Position, Source};
-use super::unindent::unindent;
-use super::{File, Input, SyntaxError, Unreadable, yaml};
 use crate::field::{Faults, Field, Step};
-use crate::model::{Extent, Kind, Object, View, masks};
+use crate::model::{Extent, Input, Kind, Object, View, masks};
 use crate::report::{Finding, Location, Locator, Severity};
-use crate::value::{Mask, Masked, Scratch, Value};
-
-/// Parses one document, as JSON if a mask is given. Like kubectl, it tries YAML on what only looks like JSON.
-pub(crate) fn parse(text: &str, json: Option<Mask>, scratch: &mut Scratch) -> Result<Value, SyntaxError> {
-    let Some(mask) = json else { return yaml::load(text, &mut scratch.strings) };
-    let mut buffer = std::mem::take(&mut scratch.buffer);
-    let mut json = |text| {
-        let mut parser = serde_json::Deserializer::from_str(text);
-        let value = Masked { mask: &mask, float: Value::number_from_file, scratch }.deserialize(&mut parser)?;
-        parser.end().map(|()| value)
-    };
-    // An error must have the column of the text as it was written.
-    let value = json(unindent(text, &mut buffer)).or_else(|_| json(text));
-    scratch.buffer = buffer;
-    value.or_else(|error| {
-        *scratch = Scratch::default();
-        yaml::load(text, &mut scratch.strings)
-            .map_err(|as_yaml| if as_yaml.why == Unreadable::TooDeep { as_yaml } else { error.into() })
-    })
-}
-
-impl From<serde_json::Error> for SyntaxError {
-    fn from(error: serde_json::Error) -> Self {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        let why = if error.is_eof() { Unreadable::CutShort } else { Unreadable::Json(cause.to_owned()) };
-        Self { why, position: Position { line: error.line(), column: error.column().max(1) } }
-    }
-}
+use crate::text::{Form, Origin, Position, Source, SyntaxError, Unreadable, parse};
+use crate::value::{Scratch, Value};
 
 pub(super) struct DocumentReader<'a> {
     file: &'a File,
@@ -186,9 +154,7 @@ fn unreadable_size(object: &Object, locator: &mut Locator) -> Option<Finding> {
             "render the manifest first",
         )
         .rule("wrong-type");
-    Finding::of_faults(faults.0, object.meta(), locator)
-        .pop()
-        .map(|finding| Finding { severity: Severity::Warning, ..finding })
+    object.meta().findings(faults.0, locator).pop().map(|finding| Finding { severity: Severity::Warning, ..finding })
 }
 
 /// What is likely behind a YAML error at `error`, where it stands on that line or next to it.

@@ -3,11 +3,10 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use super::cut::{Cut, Cutter, Form};
+use super::File;
 use super::document::DocumentReader;
-use super::encoding::is_binary;
-use super::source::Position;
-use super::{File, Input, Unreadable};
+use crate::model::Input;
+use crate::text::{Cut, Cutter, Form, Position, Unreadable, is_binary};
 use crate::value::{Text, Value};
 
 /// Small enough to stay in a core's cache between being framed and being parsed.

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::cut::{Cut, Cutter, Form};
-use super::document::{holds_secret, parse};
+use super::document::holds_secret;
+use crate::text::{Cut, Cutter, Form, parse};
 use crate::value::{Mask, Scratch, Value};
 
 /// Text without its Secrets.
@@ -115,7 +115,7 @@ fn values_of<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::read::{File, Input};
+    use crate::{File, Input};
 
     const KEPT: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: kept}\ndata: {a: b}\n";
     const SECRET: &str = "apiVersion: v1\ndata:\n  key: hunter2\nkind: Secret\nmetadata: {name: login}\n";

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use similar::{Algorithm, ChangeTag};
 
-use crate::read::scalar;
+use crate::text::scalar;
 use crate::value::Value;
 use crate::words::printable;
 

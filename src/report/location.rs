@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::field::Step;
-use crate::read::outline::Outline;
-use crate::read::{Origin, Position, Source};
+use crate::text::outline::Outline;
+use crate::text::{Origin, Position, Source};
 use crate::value::Text;
 use crate::words::printable;
 

@@ -1,18 +1,18 @@
 //! Findings as data. Hosts render them last.
 
 mod diff;
+mod edit;
 mod location;
 
 use serde::{Deserialize, Serialize};
 
 pub use diff::{Change, DiffLine};
 pub(crate) use diff::{diff, yaml_lines, yaml_scalar};
+pub use edit::{Fix, TextEdit};
 pub(crate) use location::Locator;
 pub use location::{Location, Snippet};
 
 use crate::field::Fault;
-use crate::fix::Fix;
-use crate::model::Meta;
 use crate::value::Text;
 use crate::words::printable;
 
@@ -59,12 +59,6 @@ pub struct ObjectName {
     pub namespace: Text,
     /// Its name.
     pub name: Text,
-}
-
-impl From<&Meta> for ObjectName {
-    fn from(meta: &Meta) -> Self {
-        Self { kind: meta.id.kind_name.clone(), namespace: meta.namespace.clone(), name: meta.name().clone() }
-    }
 }
 
 /// "Deployment shop/web", safe to print.
@@ -117,17 +111,9 @@ impl Finding {
         }
     }
 
-    pub(crate) fn invalid(fault: Fault, object: Option<&Meta>) -> Self {
+    pub(crate) fn invalid(fault: Fault, object: Option<ObjectName>) -> Self {
         let finding = Self::new(fault.rule, Severity::Invalid, fault.message, fault.hint);
-        Self { object: object.map(ObjectName::from), field: fault.place.field, ..finding }
-    }
-
-    pub(crate) fn of_faults(faults: Vec<Fault>, object: &Meta, locator: &mut Locator) -> Vec<Self> {
-        let located = |fault: Fault| {
-            let location = object.origin.as_ref().map(|origin| locator.locate(origin, &fault.place.steps));
-            Self { location, ..Self::invalid(fault, Some(object)) }
-        };
-        faults.into_iter().map(located).collect()
+        Self { object, field: fault.place.field, ..finding }
     }
 
     pub(crate) fn unreadable(rule: &'static str, message: String, hint: &str, location: Location) -> Self {
@@ -167,7 +153,7 @@ impl Gaps {
         Self(None)
     }
 
-    pub fn add(&mut self, rule: &'static str, reason: &'static str, object: &Meta) {
+    pub fn add(&mut self, rule: &'static str, reason: &'static str, object: impl Into<ObjectName>) {
         let Some(gaps) = &mut self.0 else { return };
         match gaps.iter_mut().find(|gap| gap.rule == rule && gap.reason == reason) {
             Some(gap) => {

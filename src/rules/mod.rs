@@ -6,16 +6,20 @@
 mod examples;
 mod budget;
 mod machine_set;
+mod remedy;
 mod scope;
 mod spread;
+mod unread;
 mod workload;
 
+pub(crate) use remedy::{Edit, Remedy};
 pub(crate) use scope::{Found, Scope};
 
 use crate::field::Place;
-use crate::fix::Remedy;
 use crate::model::{Record, Workload};
 use crate::report::Severity;
+use crate::settings::{Settings, SettingsError};
+use crate::value::Value;
 
 /// Every rule, in the order of the reference.
 pub static ALL: [&Rule; 24] = [
@@ -61,6 +65,13 @@ const fn probes<const N: usize>(rules: [&Rule; N]) -> [Probe; N] {
 /// The rule with this id.
 pub fn find(id: &str) -> Option<&'static Rule> {
     ALL.iter().copied().find(|rule| rule.id == id)
+}
+
+impl Settings {
+    /// Reads settings. Null gives the defaults; an unknown key or rule is refused.
+    pub fn from_value(settings: &Value) -> Result<Self, SettingsError> {
+        Self::read(settings, PROBES.iter().map(|rule| rule.id))
+    }
 }
 
 /// A hazard rule and its documentation.

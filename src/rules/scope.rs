@@ -7,10 +7,11 @@ use jiff::Timestamp;
 
 use super::{Check, Hazard, PROBES, Probe, Verdict, budget, spread};
 use crate::budget::selected;
-use crate::model::{Budget, Cluster, Index, Kind, Meta, Namespace, Object, Pod, PodMode, Population, View, Workload};
+use crate::model::{
+    Budget, Cluster, Index, Kind, Meta, Namespace, Object, Pod, PodMode, Population, Unread, View, Workload,
+};
 use crate::report::{Gaps, Severity};
 use crate::settings::Settings;
-use crate::unread::Unread;
 use crate::words::misspelt;
 
 const IGNORE_ANNOTATION: &str = "leeway/ignore";

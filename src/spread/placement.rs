@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::assumed;
-use crate::model::{Amount, Kind, Namespace, Round, Spread, Workload};
+use crate::model::{Amount, Kind, Namespace, Round, Spread, UNKNOWN, Workload};
 use crate::value::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,18 +41,15 @@ fn cap_at(cap: &Amount, base: i64) -> i64 {
 
 /// A filter without a selector selects no pod.
 pub(crate) fn filter_passes(spread: &Spread, workload: &Workload) -> bool {
-    spread
-        .filter()
-        .is_none_or(|selector| selector.is_some_and(|selector| selector.matches(&assumed::labels_of(workload))))
+    spread.filter().is_none_or(|selector| selector.is_some_and(|selector| selector.matches(&workload.pod_labels())))
 }
 
 /// Whether a filter selects by a label whose value only a cluster knows, such as a pod's index.
 pub(crate) fn filter_is_undecided(spread: &Spread, workload: &Workload) -> bool {
     let Some(Some(selector)) = spread.filter() else { return false };
-    let labels = assumed::labels_of(workload);
+    let labels = workload.pod_labels();
     let mut unmet = selector.0.iter().filter(|wanted| !wanted.holds(&labels)).peekable();
-    unmet.peek().is_some()
-        && unmet.all(|wanted| !wanted.values.is_empty() && labels.get(&wanted.key) == Some(assumed::UNKNOWN))
+    unmet.peek().is_some() && unmet.all(|wanted| !wanted.values.is_empty() && labels.get(&wanted.key) == Some(UNKNOWN))
 }
 
 pub(crate) fn subset_of_ordinal(spread: &Spread, ordinal: i64) -> Option<usize> {

@@ -4,11 +4,10 @@ use serde::Serialize;
 
 use super::placement::Split;
 use super::{filter_is_undecided, filter_passes, injected, split};
-use crate::model::{Cluster, Kind, Namespace, Sizes, Spread, Subset, Workload};
+use crate::model::{Cluster, Kind, Namespace, Sizes, Spread, Subset, Unread, Workload};
 use crate::parallel;
 use crate::pod;
 use crate::report::{DiffLine, NotChecked, ObjectName, diff};
-use crate::unread::Unread;
 use crate::value::{Text, Value};
 
 /// How many sizes of an autoscaler's range are tried one by one, counting from its floor.
@@ -91,6 +90,13 @@ pub fn spreads(cluster: &Cluster, replicas: Option<u32>) -> Spreads {
     }
     let spreads = parallel::map(&spreads, |(namespace, spread)| report(namespace, spread, replicas)).collect();
     Spreads { spreads, not_checked: gaps.into_list() }
+}
+
+impl Cluster {
+    pub(crate) fn require_for_split(&self, namespace: &Namespace, spread: &Spread) -> Result<(), Unread> {
+        self.require((spread.target.kind == Kind::Custom).then_some(Kind::ConfigMap))?;
+        self.require_workload(namespace, &spread.target)
+    }
 }
 
 /// Like [`spreads`], for one spread, if the cluster has it.

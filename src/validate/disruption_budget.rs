@@ -1,7 +1,7 @@
 //! PodDisruptionBudgets, as the API server validates them.
 
-use super::labels::{SELECTOR, Values, check_selector};
 use crate::field::{Faults, Field};
+use crate::forms::labels::{SELECTOR, Values, check_selector};
 use crate::shape::Shape::{self, IntOrStr, Object, OneOf};
 use crate::value::Value;
 use crate::words::quoted;

@@ -1,8 +1,8 @@
 //! The top level and the `metadata` of an object.
 
-use super::labels::check_labels;
-use super::names::Name;
 use crate::field::{Faults, Field};
+use crate::forms::labels::check_labels;
+use crate::forms::names::Name;
 use crate::model::{Kind, group_of};
 use crate::shape::Shape::{self, Any, Bool, Int64, List, MapOf, Object, Str};
 use crate::value::Value;

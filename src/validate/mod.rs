@@ -1,10 +1,7 @@
 //! What a cluster would refuse, with the field paths that it would report.
 
 mod disruption_budget;
-pub(crate) mod labels;
 mod metadata;
-pub(crate) mod names;
-pub(crate) mod scheduling;
 mod spread;
 mod unavailable_budget;
 
@@ -43,7 +40,7 @@ pub(crate) struct Validator<'a> {
 }
 
 /// The schema of a kind's `spec`, for the four kinds that have one here.
-pub fn spec_shape(api_version: &str, kind: &str) -> Option<&'static Shape> {
+pub(crate) fn spec_shape(api_version: &str, kind: &str) -> Option<&'static Shape> {
     let is_beta = api_version.ends_with("v1beta1");
     Some(match Kind::of(api_version, kind) {
         Kind::PodDisruptionBudget => &disruption_budget::SPEC,

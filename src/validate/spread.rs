@@ -2,11 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::labels::{REQUIREMENT, SELECTOR, Values, check_selector_as_whole};
-use super::scheduling::{check_node_term, check_preferred_terms, check_tolerations};
 use super::unavailable_budget::check_target;
 use super::{Context, Validator};
 use crate::field::{Faults, Field};
+use crate::forms::labels::{REQUIREMENT, SELECTOR, Values, check_selector_as_whole};
+use crate::forms::scheduling::{check_node_term, check_preferred_terms, check_tolerations};
 use crate::model::{CustomWorkloads, Kind, Reference, Spread, Subset, Workload};
 use crate::report::Gaps;
 use crate::shape::Shape::{self, Any, Bool, Int32, Int64, IntOrStr, List, Object, OneOf, Required, Str};

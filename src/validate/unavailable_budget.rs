@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::Validator;
 use super::disruption_budget::{BOTH_LIMITS, KEEP_ONE_LIMIT, LIMITS, check_limits};
-use super::labels::{SELECTOR, Values, check_selector};
 use crate::field::{Faults, Field};
+use crate::forms::labels::{SELECTOR, Values, check_selector};
 use crate::model::{
     Budget, Index, OPERATIONS_ANNOTATION, Operation, Operator, Requirement, Selector, TOTAL_ANNOTATION, group_of,
 };

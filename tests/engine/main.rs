@@ -5,6 +5,7 @@ mod findings;
 mod fixes;
 mod fuzzed;
 mod input;
+mod layers;
 mod manifests;
 mod properties;
 mod rollouts;

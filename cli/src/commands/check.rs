@@ -3,7 +3,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use leeway::{Question, Severity};
 
-use super::fix::Fixer;
+use crate::fix::Fixer;
 use crate::options::Options;
 use crate::render::{self, ci, findings};
 

@@ -6,7 +6,6 @@ mod check;
 mod completions;
 mod drain;
 mod explain;
-mod fix;
 mod history;
 mod rollout;
 mod serve;

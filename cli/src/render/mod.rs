@@ -3,6 +3,7 @@
 
 pub mod ci;
 pub mod findings;
+pub mod patch;
 pub mod waves;
 
 use std::io::{self, BufWriter, Write};

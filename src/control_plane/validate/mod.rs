@@ -10,8 +10,8 @@ mod template;
 
 use super::set::{self, AT_UNION, MASTER, ROLE_LABELS, has_valid_replicas, is_active, is_deleting, labels, replicas};
 use crate::field::{Faults, Field};
+use crate::forms::names::Name;
 use crate::shape::{Shape, UnknownKeys};
-use crate::validate::names::Name;
 use crate::value::Value;
 use crate::words::{count, quoted};
 

@@ -6,9 +6,9 @@ use crate::control_plane::set::{
     labels, selects, template,
 };
 use crate::field::{Faults, Field};
+use crate::forms::labels::{SELECTOR, check_labels, check_selector_as_whole};
+use crate::forms::names::Name;
 use crate::shape::Shape;
-use crate::validate::labels::{SELECTOR, check_labels, check_selector_as_whole};
-use crate::validate::names::Name;
 use crate::value::Value;
 use crate::words::quoted;
 

@@ -5,8 +5,8 @@ use super::form::Form;
 use super::rule::Rule::{self, All, AnyOf, Each, EachUnindexed, Formed, Keys, Needed, OneOf, With};
 use super::rule::{SUBDOMAIN, report_clash};
 use crate::field::{Faults, Field};
+use crate::forms::names::Name;
 use crate::quantity::Quantity;
-use crate::validate::names::Name;
 use crate::value::Value;
 use crate::words::quoted;
 

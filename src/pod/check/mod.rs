@@ -16,9 +16,9 @@ use self::form::Form;
 use self::rule::Rule::{self, All, AnyOf, Each, EvenEmpty, Formed, Keys, Needed, OneOf, ReportedAs, Unique, With};
 use self::rule::{DNS_LABEL, POSITIVE, QUALIFIED, SUBDOMAIN, Seen, indexed};
 use crate::field::{Faults, Field};
-use crate::validate::labels::check_labels;
-use crate::validate::names::Name;
-use crate::validate::scheduling::check_tolerations;
+use crate::forms::labels::check_labels;
+use crate::forms::names::Name;
+use crate::forms::scheduling::check_tolerations;
 use crate::value::Value;
 
 static SPEC: Rule = Keys(&[

@@ -5,8 +5,8 @@ use foldhash::{HashMap, HashSet};
 use super::rule::Rule::{Keys, OneOf};
 use super::rule::{DNS_LABEL, Seen, indexed};
 use crate::field::{Faults, Field};
+use crate::forms::names::Name;
 use crate::quantity::{Quantity, UNIT};
-use crate::validate::names::Name;
 use crate::value::Value;
 use crate::words::{misspelt, quoted};
 

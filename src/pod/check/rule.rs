@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::form::Form;
 use crate::field::{Faults, Field};
-use crate::validate::names::Name;
+use crate::forms::names::Name;
 use crate::value::Value;
 use crate::words::{choices, quoted, suggestion};
 

@@ -5,9 +5,9 @@ use foldhash::{HashMap, HashSet};
 use super::rule::Rule::{self, All, Each, EachUnindexed, EvenEmpty, Keys, Needed, OneOf, ReportedAs, With};
 use super::rule::{DNS_LABEL, POSITIVE, QUALIFIED, SET, indexed};
 use crate::field::{Faults, Field};
+use crate::forms::labels::{Values, check_selector};
+use crate::forms::scheduling::{check_node_term, check_preferred_terms, check_weight};
 use crate::pod::schema::{PREFERRED, REQUIRED};
-use crate::validate::labels::{Values, check_selector};
-use crate::validate::scheduling::{check_node_term, check_preferred_terms, check_weight};
 use crate::value::Value;
 use crate::words::quoted;
 

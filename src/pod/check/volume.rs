@@ -11,9 +11,9 @@ use super::rule::Rule::{
 };
 use super::rule::{DNS_LABEL, PULL_POLICY, SET, SUBDOMAIN, Seen, indexed, report_clash};
 use crate::field::{Faults, Field};
+use crate::forms::labels::check_labels;
+use crate::forms::names::Name;
 use crate::quantity::Quantity;
-use crate::validate::labels::check_labels;
-use crate::validate::names::Name;
 use crate::value::Value;
 use crate::words::quoted;
 

@@ -1,9 +1,8 @@
 use super::Case;
 use crate::field::Field;
-use crate::fix::{Edit, Remedy};
 use crate::model::{Amount, Limit};
 use crate::report::Severity;
-use crate::rules::{Check, Rule, Verdict};
+use crate::rules::{Check, Edit, Remedy, Rule, Verdict};
 use crate::words::count;
 
 pub(in crate::rules) static RULE: Rule = Rule {

@@ -1,10 +1,9 @@
 use super::Case;
 use crate::budget::{Account, Guards, Ledger};
 use crate::field::Field;
-use crate::fix::{Edit, Remedy};
 use crate::model::{Operation, Phase, Pod};
 use crate::report::Severity;
-use crate::rules::{Check, Rule, Verdict};
+use crate::rules::{Check, Edit, Remedy, Rule, Verdict};
 use crate::words::{listed, quoted};
 
 pub(in crate::rules) static RULE: Rule = Rule {

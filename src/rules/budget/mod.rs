@@ -18,8 +18,8 @@ use std::cell::OnceCell;
 use super::{NO_LIVE_PODS, Scope, Verdict};
 use crate::budget::{Coverage, Scale, Source, Tally};
 use crate::field::{Field, Place};
-use crate::fix::{Edit, Remedy};
 use crate::model::{Amount, Budget, Kind, Limit, Operation};
+use crate::rules::{Edit, Remedy};
 use crate::words::listed;
 
 pub(super) struct Case<'a> {

@@ -1,10 +1,9 @@
 use super::Case;
 use crate::budget::Source;
 use crate::field::Field;
-use crate::fix::{Edit, Remedy};
 use crate::model::Kind;
 use crate::report::Severity;
-use crate::rules::{Check, Rule, Verdict};
+use crate::rules::{Check, Edit, Remedy, Rule, Verdict};
 use crate::value::Value;
 
 /// Its pods have the Deployment's labels, so the budget selects them too.

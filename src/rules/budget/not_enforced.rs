@@ -1,11 +1,9 @@
 use super::Case;
 use crate::budget::selected;
 use crate::field::Place;
-use crate::fix::{Edit, Remedy};
 use crate::model::{Consistency, Kind, Pod, TOTAL_ANNOTATION};
 use crate::report::Severity;
-use crate::rules::NO_LIVE_PODS;
-use crate::rules::{Check, Rule, Verdict};
+use crate::rules::{Check, Edit, NO_LIVE_PODS, Remedy, Rule, Verdict};
 use crate::words::{listed, quoted};
 
 pub(in crate::rules) static RULE: Rule = Rule {

@@ -1,5 +1,4 @@
-use super::Case;
-use super::{NO_SOURCES, not_enforced};
+use super::{Case, NO_SOURCES, not_enforced};
 use crate::budget::selected;
 use crate::model::{Budget, Pod, Requirement, Selector};
 use crate::report::Severity;

@@ -1,10 +1,9 @@
 use super::Case;
 use crate::budget::{Source, Sum};
 use crate::field::Place;
-use crate::fix::{Edit, Remedy};
 use crate::model::Method;
 use crate::report::Severity;
-use crate::rules::{Check, Rule, Verdict};
+use crate::rules::{Check, Edit, Remedy, Rule, Verdict};
 use crate::simulate::rollout::{self, Ending, ROLLING};
 use crate::value::Value;
 

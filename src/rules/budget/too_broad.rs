@@ -1,5 +1,4 @@
-use super::Case;
-use super::protects_nothing;
+use super::{Case, protects_nothing};
 use crate::model::{Selector, repository};
 use crate::report::Severity;
 use crate::rules::{Check, Rule, Verdict};

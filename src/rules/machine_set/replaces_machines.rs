@@ -2,8 +2,7 @@ use crate::control_plane::{self, Outdated};
 use crate::field::Place;
 use crate::model::Record;
 use crate::report::Severity;
-use crate::rules::Scope;
-use crate::rules::{Check, Rule, Verdict};
+use crate::rules::{Check, Rule, Scope, Verdict};
 use crate::words::{listed, quoted};
 
 pub(in crate::rules) static RULE: Rule = Rule {

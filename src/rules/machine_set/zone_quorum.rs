@@ -1,8 +1,7 @@
 use crate::control_plane;
 use crate::model::Record;
 use crate::report::Severity;
-use crate::rules::Scope;
-use crate::rules::{Check, Rule, Verdict};
+use crate::rules::{Check, Rule, Scope, Verdict};
 use crate::words::{count, listed, quoted};
 
 pub(in crate::rules) static RULE: Rule = Rule {

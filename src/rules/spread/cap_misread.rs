@@ -1,9 +1,7 @@
-use super::Case;
-use super::at_subset;
-use crate::fix::{Edit, Remedy};
+use super::{Case, at_subset};
 use crate::model::Amount;
 use crate::report::Severity;
-use crate::rules::{Check, Rule, Verdict};
+use crate::rules::{Check, Edit, Remedy, Rule, Verdict};
 use crate::value::Text;
 use crate::words::quoted;
 

@@ -1,9 +1,7 @@
-use super::Case;
-use super::{NO_TARGET, at_subset};
-use crate::fix::{Edit, Remedy};
+use super::{Case, NO_TARGET, at_subset};
 use crate::model::{Amount, Kind};
 use crate::report::Severity;
-use crate::rules::{Check, Rule, Verdict};
+use crate::rules::{Check, Edit, Remedy, Rule, Verdict};
 use crate::spread;
 use crate::words::count;
 

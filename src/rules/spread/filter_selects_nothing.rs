@@ -1,10 +1,8 @@
-use super::Case;
-use super::NO_TARGET;
+use super::{Case, NO_TARGET};
 use crate::field::Place;
-use crate::fix::{Edit, Remedy};
 use crate::model::Kind;
 use crate::report::Severity;
-use crate::rules::{Check, Rule, Verdict};
+use crate::rules::{Check, Edit, Remedy, Rule, Verdict};
 use crate::spread;
 use crate::value::{Map, Value};
 

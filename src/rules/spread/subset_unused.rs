@@ -1,5 +1,4 @@
-use super::Case;
-use super::{NO_TARGET, at_subset};
+use super::{Case, NO_TARGET, at_subset};
 use crate::model::{Amount, Subset};
 use crate::report::Severity;
 use crate::rules::{Check, Rule, Verdict};

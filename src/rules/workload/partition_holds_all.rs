@@ -1,8 +1,7 @@
 use crate::field::Place;
 use crate::model::{Kind, Workload};
 use crate::report::Severity;
-use crate::rules::Scope;
-use crate::rules::{Check, Rule, Verdict};
+use crate::rules::{Check, Rule, Scope, Verdict};
 use crate::words::count;
 
 pub(in crate::rules) static RULE: Rule = Rule {

@@ -1,8 +1,7 @@
 use crate::field::Place;
 use crate::model::{Method, Workload};
 use crate::report::Severity;
-use crate::rules::{Check, Rule, Verdict};
-use crate::rules::{NO_LIVE_PODS, Scope};
+use crate::rules::{Check, NO_LIVE_PODS, Rule, Scope, Verdict};
 use crate::words::{listed, quoted};
 
 pub(in crate::rules) static RULE: Rule = Rule {

@@ -1,9 +1,7 @@
 use crate::field::Place;
-use crate::fix::{Edit, Remedy};
 use crate::model::{Kind, Method, Selector, Workload};
 use crate::report::Severity;
-use crate::rules::Scope;
-use crate::rules::{Check, Rule, Verdict};
+use crate::rules::{Check, Edit, Remedy, Rule, Scope, Verdict};
 use crate::value::Value;
 use crate::words::{count, quoted};
 

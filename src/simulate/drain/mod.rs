@@ -14,9 +14,8 @@ use timeline::Timeline;
 pub use timeline::{DrainStep, Fate, PodInStep};
 use world::{PodId, World};
 
-use crate::model::{Cluster, Kind, Phase, Pod, PodMode};
+use crate::model::{Cluster, Kind, Phase, Pod, PodMode, Unread};
 use crate::settings::Settings;
-use crate::unread::Unread;
 use crate::words::{nearest, quoted};
 
 /// Which nodes to drain.

@@ -3,8 +3,7 @@
 use foldhash::HashMap;
 
 use super::play::{DaemonNodes, Generation, Pods, Start};
-use crate::assumed::TEMPLATE_HASH;
-use crate::model::{InPlace, Kind, Namespace, Pod, Record, Workload};
+use crate::model::{InPlace, Kind, Namespace, Pod, Record, TEMPLATE_HASH, Workload};
 use crate::pod;
 use crate::value::Value;
 

@@ -21,15 +21,29 @@ pub use report::{Ending, Rollout, RolloutError, Rollouts, Wave};
 
 use crate::budget::{Account, Guards, Ledger, Status, Sum};
 use crate::control_plane;
-use crate::model::{Cluster, InPlace, Kind, Namespace, Object, Pod, Record, View, Workload};
-use crate::read::Input;
-use crate::report::{Finding, Gaps};
+use crate::model::{Cluster, InPlace, Input, Kind, Namespace, Object, Pod, Record, View, Workload};
+use crate::report::Gaps;
 use crate::settings::{Gates, Settings};
 use crate::validate::{Context, Validator};
 
 /// The kinds whose rollouts are played.
 pub(crate) const ROLLING: [Kind; 5] =
     [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet, Kind::CloneSet, Kind::AdvancedStatefulSet];
+
+impl Kind {
+    /// The kinds that decide what follows from applying an object of this one.
+    pub(crate) fn rolls_with(self) -> Vec<Self> {
+        match self {
+            Self::ControlPlaneMachineSet => vec![self, Self::Machine],
+            _ if ROLLING.contains(&self) => {
+                let nodes = (self == Self::DaemonSet).then_some(Self::Node);
+                [self, self.revisions(), Self::Pod, Self::PodUnavailableBudget].into_iter().chain(nodes).collect()
+            }
+            _ if Self::SPECS.contains(&self) => vec![self],
+            _ => Vec::new(),
+        }
+    }
+}
 
 /// Plays what follows from applying `change` to `cluster`, each workload by itself.
 ///
@@ -80,7 +94,7 @@ impl Stage<'_> {
         let validator = Validator::new(namespace, Context::Files, self.gates);
         for object in changes.objects().filter(|object| Kind::SPECS.contains(&object.kind())) {
             let faults = validator.validate(&object, after.replaced_by(&object), &mut Gaps::ignored());
-            answer.refused.extend(Finding::of_faults(faults, object.meta(), &mut Default::default()));
+            answer.refused.extend(object.meta().findings(faults, &mut Default::default()));
         }
         let (ledger, guards) = Ledger::of(namespace, self.gates, self.now);
         let rolling = changes.workloads.iter().filter(|workload| ROLLING.contains(&workload.kind()));

@@ -4,9 +4,8 @@ use serde::Serialize;
 
 use super::play::{LONGEST, Played, Pods, Start};
 use crate::control_plane::{self, MachineState};
-use crate::model::{Kind, Meta};
+use crate::model::{Kind, Meta, Unread};
 use crate::report::{Finding, ObjectName};
-use crate::unread::Unread;
 use crate::value::Text;
 
 /// What follows from a change.

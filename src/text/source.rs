@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::document;
+use super::parse;
 use crate::field::Step;
 use crate::value::{Mask, Scratch, Text, Value};
 
@@ -70,7 +70,7 @@ impl Source {
             packed: lz4_flex::block::compress_prepend_size(text.as_bytes()).as_slice().into(),
             is_json,
             confidential,
-            parse: |text, is_json| document::parse(text, is_json.then_some(Mask::All), &mut Scratch::default()).ok(),
+            parse: |text, is_json| parse(text, is_json.then_some(Mask::All), &mut Scratch::default()).ok(),
         }
     }
 

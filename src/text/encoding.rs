@@ -25,7 +25,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, ParseError> {
 }
 
 /// Whether the start of a file shows that it is not text.
-pub(super) fn is_binary(start: &[u8]) -> bool {
+pub(crate) fn is_binary(start: &[u8]) -> bool {
     start.iter().take(512).any(|byte| *byte == 0)
 }
 

@@ -1,17 +1,18 @@
 //! `check --fix` and `check --diff`: edits files in memory until no fix is left, then saves or shows them.
 
+mod file;
+
 use std::collections::BTreeMap;
-use std::io::Write;
-use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use leeway::words::{count, printable};
+use leeway::words::count;
 use leeway::{Check, Cluster, Fix, Question, Settings, Timestamp};
 
+use file::{decode, encode_like, replace};
+
 use crate::options::{Options, laid_over};
-use crate::render::{self, ADDED, REMOVED};
-use crate::sources::{Sources, is_stdin};
+use crate::render;
+use crate::sources::{Source, Sources, is_stdin};
 
 /// Each fix removes a finding and adds none, so this is reached only by edits that keep touching one another.
 const MOST_ROUNDS: usize = 20;
@@ -68,45 +69,20 @@ impl Fixer {
         changed
     }
 
-    fn changes(&self) -> impl Iterator<Item = (&crate::sources::Source, &[u8], &[u8], &[String])> {
+    fn changes(&self) -> impl Iterator<Item = (&Source, &[u8], &[u8], &[String])> {
         self.edited.iter().filter_map(|(position, (before, titles))| {
             let source = self.sources.files.get(*position)?;
             Some((source, before.as_slice(), source.held.as_deref()?, titles.as_slice()))
         })
     }
 
-    /// Prints a patch. It has no context lines, since those could belong to a Secret.
+    /// Prints the edits as a patch, and tells whether the files passed without them.
     pub fn show(&self) -> Result<bool> {
         render::text(|out| {
-            for (source, before, after, _) in self.changes() {
-                let (before, after) = (decode(before).unwrap_or_default(), decode(after).unwrap_or_default());
-                let name = printable(&source.file.name);
-                let patch = similar::TextDiff::from_lines(&before, &after)
-                    .unified_diff()
-                    .context_radius(0)
-                    .header(&name, &name)
-                    .to_string();
-                if patch.lines().any(|line| line.contains("kind") && line.contains("Secret")) {
-                    render::inform(&format!("the edit of {name} is not shown, since it shares its line with a Secret"));
-                    continue;
-                }
-                for line in patch.split_terminator('\n') {
-                    let style = if line.starts_with('+') {
-                        ADDED
-                    } else if line.starts_with('-') {
-                        REMOVED
-                    } else {
-                        anstyle::Style::new()
-                    };
-                    let (line, end) = line.strip_suffix('\r').map_or((line, "\n"), |line| (line, "\r\n"));
-                    write!(
-                        out,
-                        "{style}{}{style:#}{end}",
-                        line.split('\t').map(printable).collect::<Vec<_>>().join("\t")
-                    )?;
-                }
-            }
-            Ok(())
+            self.changes().try_for_each(|(source, before, after, _)| {
+                let [before, after] = [before, after].map(|bytes| decode(bytes).unwrap_or_default());
+                render::patch::file(out, &source.file.name, &before, &after)
+            })
         })?;
         let fixes: usize = self.changes().map(|(.., titles)| titles.len()).sum();
         render::inform(&format!(
@@ -130,34 +106,4 @@ impl Fixer {
         }
         Ok(self.left)
     }
-}
-
-fn decode(bytes: &[u8]) -> Option<String> {
-    let (text, _, malformed) = UTF_8.decode(bytes);
-    (!malformed).then(|| text.into_owned())
-}
-
-/// In the encoding of `original`, and with its byte order mark.
-fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
-    let marked = || std::iter::once(0xfeff).chain(text.encode_utf16());
-    match Encoding::for_bom(original) {
-        Some((encoding, _)) if encoding == UTF_16LE => marked().flat_map(u16::to_le_bytes).collect(),
-        Some((encoding, _)) if encoding == UTF_16BE => marked().flat_map(u16::to_be_bytes).collect(),
-        Some(_) => format!("\u{feff}{text}").into_bytes(),
-        None => text.into(),
-    }
-}
-
-/// Replaces a file in one step, behind any link to it, and keeps its permissions.
-fn replace(path: &Path, before: &[u8], after: &[u8]) -> Result<()> {
-    let path = path.canonicalize()?;
-    let permissions = path.metadata()?.permissions();
-    ensure!(!permissions.readonly(), "it is read-only");
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(after)?;
-    file.as_file().set_permissions(permissions)?;
-    file.as_file().sync_all()?;
-    ensure!(std::fs::read(&path)? == before, "it has changed since it was read");
-    file.persist(&path)?;
-    Ok(())
 }

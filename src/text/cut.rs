@@ -13,7 +13,7 @@ const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// What a slice of the input holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub(crate) enum Form {
     Yaml,
     Json,
     /// The start of a JSON `List`, up to and with the bracket that opens its items.
@@ -24,7 +24,7 @@ pub(super) enum Form {
 
 /// Where in the stream the next byte is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Cutter {
+pub(crate) enum Cutter {
     #[default]
     BetweenDocuments,
     JsonItems {
@@ -43,7 +43,7 @@ pub(super) enum Cutter {
 }
 
 /// One step of progress. Its slice ends where the next step starts.
-pub(super) struct Cut {
+pub(crate) struct Cut {
     pub slice: Range<usize>,
     /// Nothing for bytes that need no parsing.
     pub form: Option<Form>,
