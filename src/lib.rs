@@ -67,13 +67,15 @@ pub use jiff::Timestamp;
 pub use model::{Cluster, Input, Kind, Object, PodMode, Sizes, Unread};
 pub use question::{KRUISE_CONFIGURATION, Question};
 pub use read::{Batch, File, Framer, Redacted, without_secrets};
-pub use report::{Change, DiffLine, Finding, Fix, Location, NotChecked, ObjectName, Severity, Snippet, TextEdit};
+pub use report::{
+    Change, DiffLine, Ending, Finding, Fix, Location, NotChecked, ObjectName, Severity, Snippet, TextEdit,
+};
 pub use settings::{Settings, SettingsError};
 pub use simulate::drain::{
     BlockedPod, Cause, Drain, DrainError, DrainStep, Fate, Kubectl, LowPoint, Nodes, PodInStep, drain, drain_in_steps,
     node_names,
 };
-pub use simulate::rollout::{Ending, Rollout, RolloutError, Rollouts, Wave, rollout};
+pub use simulate::rollout::{Rollout, RolloutError, Rollouts, Wave, rollout};
 pub use spread::{SplitAtSize, SpreadReport, Spreads, SubsetReport, spread, spreads};
 pub use text::{ParseError, Position, decode, parse_document};
 pub use value::{Map, Text, Value};

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::object::is_judged;
 use super::{Request, Response, admit};
-use crate::model::{Cluster, Kind, Object, View};
+use crate::model::{Cluster, Kind, Object, View, masks};
 use crate::report::{ObjectName, yaml_lines};
 use crate::settings::Settings;
 use crate::value::Value;
@@ -64,7 +64,7 @@ pub fn next_manifest(cluster: &Cluster, subject: &ObjectName, now: Timestamp) ->
     let mut manifest = only(&stored, &["apiVersion", "kind", "spec"]);
     *manifest.entry("metadata") = only(stored.get("metadata"), &["name", "namespace", "labels", "annotations"]);
     if stored.get("metadata").has("annotations") {
-        manifest.entry_at("metadata.annotations").remove("kubectl.kubernetes.io/last-applied-configuration");
+        manifest.entry_at("metadata.annotations").remove(masks::LAST_APPLIED);
     }
     if crate::simulate::rollout::ROLLING.contains(&kind) {
         let annotations = manifest.entry_at("spec.template.metadata.annotations");

@@ -15,7 +15,7 @@ mod validate;
 pub(crate) use domain::zones;
 pub(crate) use fleet::{Outdated, assumed_machines, outdated};
 pub use play::MachineState;
-pub(crate) use play::{Ending, Played, play};
+pub(crate) use play::{Played, play};
 pub(crate) use schema::SPEC;
 pub(crate) use set::{is_active, is_on_delete};
 pub(crate) use validate::{Change, validate};

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::controller::{Action, obstacle, pass};
 use super::fleet::{Fleet, Machine};
 use super::set::{self, is_active, is_deleting, is_on_delete};
+use crate::report::Ending;
 use crate::value::{Text, Value};
 use crate::words::{listed, quoted};
 
@@ -50,17 +51,6 @@ pub struct MachineState {
     pub ready: bool,
     /// Whether it has been deleted, and a hook still holds it.
     pub deleting: bool,
-}
-
-/// How a play ends.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
-    /// Each index has one Machine, ready and up to date.
-    Completes,
-    /// It stops short on purpose, for this reason.
-    Held(String),
-    /// It cannot go on, for this reason.
-    Stuck(String),
 }
 
 /// Plays `set`, as applied, over the Machines of its namespace.

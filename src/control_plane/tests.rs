@@ -5,6 +5,7 @@ use super::play::MachineWave;
 use super::set::{CLUSTER_LABEL, MACHINE_TYPE, ROLE_LABELS};
 use super::*;
 use crate::field::{Faults, Field};
+use crate::report::Ending;
 use crate::shape::UnknownKeys;
 use crate::value::Value;
 

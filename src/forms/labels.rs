@@ -1,4 +1,4 @@
-//! Labels and label selectors.
+//! Labels, annotations and label selectors.
 
 use super::names::Name;
 use crate::field::{Faults, Field};
@@ -25,6 +25,18 @@ pub(crate) fn check_labels(labels: &Value, at: &Field, faults: &mut Faults) {
     for (key, value) in labels.entries() {
         Name::Qualified.check(key, &at.unreported(key), faults);
         Name::LabelValue.check(value.str(), &at.unreported(key), faults);
+    }
+}
+
+pub(crate) fn check_annotations(annotations: &Value, at: &Field, faults: &mut Faults) {
+    const MOST_BYTES: usize = 256 << 10;
+    // Unlike a label's, an annotation's key is checked in lower case.
+    for (key, _) in annotations.entries().iter().filter(|(key, _)| !Name::Qualified.fits(&key.to_ascii_lowercase())) {
+        Name::Qualified.check(key, &at.unreported(key), faults);
+    }
+    let bytes: usize = annotations.entries().iter().map(|(key, value)| key.len() + value.str().len()).sum();
+    if bytes > MOST_BYTES {
+        faults.add(at, format!("the annotations take {bytes} bytes"), format!("use at most {MOST_BYTES}"));
     }
 }
 

@@ -17,10 +17,7 @@ impl Name {
     pub fn fits(self, text: &str) -> bool {
         let lower = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
         let dns_word = |word: &str| is_word(word, lower, |byte| byte == b'-');
-        let label_word = |word: &str| {
-            word.len() <= 63
-                && is_word(word, |byte| byte.is_ascii_alphanumeric(), |byte| matches!(byte, b'-' | b'_' | b'.'))
-        };
+        let label_word = |word: &str| word.len() <= 63 && is_label_word(word);
         match self {
             Self::DnsLabel => text.len() <= 63 && dns_word(text),
             Self::DnsSubdomain => text.len() <= 253 && text.split(['.']).all(dns_word),
@@ -45,6 +42,11 @@ impl Name {
         };
         faults.add(at, format!("{} is not a valid {what}", quoted(text)), hint);
     }
+}
+
+/// Whether `text` is letters and digits, with `-`, `_` or `.` only between them.
+pub(crate) fn is_label_word(text: &str) -> bool {
+    is_word(text, |byte| byte.is_ascii_alphanumeric(), |byte| matches!(byte, b'-' | b'_' | b'.'))
 }
 
 fn is_word(text: &str, is_letter: impl Fn(u8) -> bool, is_joiner: impl Fn(u8) -> bool) -> bool {

@@ -41,7 +41,7 @@ const METADATA: Key = (
         ("namespace", All),
         ("uid", All),
         ("labels", All),
-        ("annotations", ANNOTATIONS),
+        ("annotations", Mask::Without(LAST_APPLIED)),
         ("ownerReferences", All),
         ("generation", All),
         ("creationTimestamp", All),
@@ -50,8 +50,8 @@ const METADATA: Key = (
     ]),
 );
 
-/// The last applied configuration is as large as its object, and decides nothing.
-const ANNOTATIONS: Mask = Mask::Without("kubectl.kubernetes.io/last-applied-configuration");
+/// This annotation is as large as its object, and decides nothing.
+pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 const POD: Mask = Only(&[
     METADATA,
@@ -108,4 +108,4 @@ const TEMPLATE: Key = (
     ]),
 );
 
-const REQUIRED: Mask = Only(&[("requiredDuringSchedulingIgnoredDuringExecution", All)]);
+const REQUIRED: Mask = Only(&[(crate::pod::REQUIRED, All)]);

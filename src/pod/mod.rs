@@ -14,3 +14,4 @@ pub(crate) use change::{differs_in_place, is_resize, same_spec};
 pub(crate) use decode::{comparable, comparable_in_kruise, decoded};
 pub(crate) use patch::{PatchError, check_patch, patched};
 pub(crate) use placement::{contradiction, fits};
+pub(crate) use schema::{PREFERRED, REQUIRED};

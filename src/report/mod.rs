@@ -124,6 +124,18 @@ impl Finding {
     }
 }
 
+/// How a rollout ends.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "ending", content = "why", rename_all = "lowercase")]
+pub enum Ending {
+    /// Every pod is new and ready.
+    Completes,
+    /// It stops on purpose, for this reason.
+    Held(String),
+    /// It waits for ever, for this.
+    Stuck(String),
+}
+
 /// A check that lacked its input. It has not passed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct NotChecked {

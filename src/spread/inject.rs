@@ -4,8 +4,6 @@ use crate::model::{Labels, Spread, Subset};
 use crate::pod::{self, PatchError};
 use crate::value::{Text, Value};
 
-const REQUIRED_TERMS: &str = "requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms";
-
 /// The pod that a subset makes of `template`. The patch comes last, so it can replace what was added before it.
 pub(crate) fn injected(template: &Value, subset: Subset) -> Result<Value, PatchError> {
     let mut pod = template.clone();
@@ -14,7 +12,7 @@ pub(crate) fn injected(template: &Value, subset: Subset) -> Result<Value, PatchE
     if affinity.is_null() {
         *affinity = Value::Map(Default::default());
     }
-    append(affinity, "preferredDuringSchedulingIgnoredDuringExecution", subset.preferred_terms());
+    append(affinity, pod::PREFERRED, subset.preferred_terms());
     if let Some(required) = subset.required_term() {
         // Terms are alternatives, so the subset's requirements are added to each.
         let narrowed = |term: &Value| {
@@ -24,7 +22,7 @@ pub(crate) fn injected(template: &Value, subset: Subset) -> Result<Value, PatchE
             }
             term
         };
-        let terms = affinity.entry_at(REQUIRED_TERMS);
+        let terms = affinity.entry(pod::REQUIRED).entry("nodeSelectorTerms");
         *terms = if terms.items().is_empty() {
             Value::from_iter([required.clone()])
         } else {

@@ -1,14 +1,12 @@
 //! The top level and the `metadata` of an object.
 
 use crate::field::{Faults, Field};
-use crate::forms::labels::check_labels;
+use crate::forms::labels::{check_annotations, check_labels};
 use crate::forms::names::Name;
 use crate::model::{Kind, group_of};
 use crate::shape::Shape::{self, Any, Bool, Int64, List, MapOf, Object, Str};
 use crate::value::Value;
 use crate::words::quoted;
-
-const LARGEST_ANNOTATIONS: usize = 256 << 10;
 
 pub(super) static OBJECT: Shape =
     Object(&[("apiVersion", Str), ("kind", Str), ("metadata", METADATA), ("spec", Any), ("status", Any)]);
@@ -48,19 +46,7 @@ pub(super) fn check(kind: Kind, metadata: &Value, faults: &mut Faults) {
         Name::DnsLabel.check(namespace, &Field::METADATA.key("namespace"), faults);
     }
     check_labels(metadata.get("labels"), &Field::METADATA.key("labels"), faults);
-
-    let (annotations, at) = (metadata.get("annotations").entries(), Field::METADATA.key("annotations"));
-    for (key, _) in annotations {
-        Name::Qualified.check(&key.to_ascii_lowercase(), &at.unreported(key), faults);
-    }
-    let size: usize = annotations.iter().map(|(key, value)| key.len() + value.str().len()).sum();
-    if size > LARGEST_ANNOTATIONS {
-        faults.add(
-            &at,
-            format!("the annotations take {size} bytes"),
-            format!("keep them within {LARGEST_ANNOTATIONS}"),
-        );
-    }
+    check_annotations(metadata.get("annotations"), &Field::METADATA.key("annotations"), faults);
 }
 
 fn check_names(kind: Kind, metadata: &Value, faults: &mut Faults) {

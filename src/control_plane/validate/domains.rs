@@ -6,6 +6,7 @@ use crate::control_plane::provider::Platform;
 use crate::control_plane::schema::{FAILURE_DOMAINS, PLATFORMS};
 use crate::control_plane::set::{AT_DOMAINS, AT_PROVIDER, failure_domains, provider_spec, template};
 use crate::field::{Faults, Field};
+use crate::forms::names::is_label_word;
 use crate::value::Value;
 use crate::words::{choices, listed, quoted};
 
@@ -51,8 +52,8 @@ fn check_aws(entry: &Value, at: &Field, faults: &mut Faults) {
 
 fn check_azure(entry: &Value, at: &Field, faults: &mut Faults) {
     let is_valid = |subnet: &str| match subnet.strip_suffix('_') {
-        Some(start) => limits::is_word(start.trim_end_matches(['-', '_', '.'])),
-        None => limits::is_word(subnet),
+        Some(start) => is_label_word(start.trim_end_matches(['-', '_', '.'])),
+        None => is_label_word(subnet),
     };
     if let Some(subnet) = limits::text(entry, "subnet", 1..=80, at, faults).filter(|subnet| !is_valid(subnet)) {
         let hint = "use letters, digits and `-_.`, starting with a letter or digit and ending with one or `_`";

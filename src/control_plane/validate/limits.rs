@@ -24,12 +24,6 @@ pub(super) fn text<'a>(
     None
 }
 
-/// Whether `text` is letters and digits, with `-`, `_` or `.` only between them.
-pub(super) fn is_word(text: &str) -> bool {
-    let is_letter = |c: char| c.is_ascii_alphanumeric();
-    text.starts_with(is_letter) && text.ends_with(is_letter) && text.chars().all(|c| is_letter(c) || "-_.".contains(c))
-}
-
 /// Runs `check` on each mapping of a list. A null, which elsewhere stands for absence, is refused as an item.
 pub(super) fn each(list: &Value, at: &Field, faults: &mut Faults, check: fn(&Value, &Field, &mut Faults)) {
     for (index, item) in list.items().iter().enumerate() {
@@ -43,7 +37,7 @@ pub(super) fn each(list: &Value, at: &Field, faults: &mut Faults, check: fn(&Val
 
 /// No two items of `list` may agree in `key`.
 pub(super) fn unique(list: &Value, key: &str, at: &Field, faults: &mut Faults) {
-    let mut seen = std::collections::HashSet::with_hasher(foldhash::fast::FixedState::default());
+    let mut seen = foldhash::HashSet::default();
     for (index, item) in list.items().iter().enumerate() {
         if let Some(name) = item.get(key).as_str().filter(|name| !seen.insert(*name)) {
             let hint = format!("remove this item, or give it another `{key}`");

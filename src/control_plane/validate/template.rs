@@ -6,13 +6,11 @@ use crate::control_plane::set::{
     labels, selects, template,
 };
 use crate::field::{Faults, Field};
-use crate::forms::labels::{SELECTOR, check_labels, check_selector_as_whole};
-use crate::forms::names::Name;
+use crate::forms::labels::{SELECTOR, check_annotations, check_labels, check_selector_as_whole};
+use crate::forms::names::{Name, is_label_word};
 use crate::shape::Shape;
 use crate::value::Value;
 use crate::words::quoted;
-
-const MOST_ANNOTATION_BYTES: usize = 256 * 1024;
 
 /// What the CRD asks of the template.
 pub(super) fn check_schema(set: &Value, faults: &mut Faults) {
@@ -54,8 +52,8 @@ fn check_required_labels(labels: &Value, faults: &mut Faults) {
 fn check_hook(hook: &Value, at: &Field, faults: &mut Faults) {
     // Like a label's key, but with no limit of its own on the part after the slash.
     let is_qualified = |name: &str| match name.split_once('/') {
-        Some((prefix, name)) => Name::DnsSubdomain.fits(prefix) && limits::is_word(name),
-        None => limits::is_word(name),
+        Some((prefix, name)) => Name::DnsSubdomain.fits(prefix) && is_label_word(name),
+        None => is_label_word(name),
     };
     if let Some(name) = limits::text(hook, "name", 3..=256, at, faults).filter(|name| !is_qualified(name)) {
         let hint = "use letters, digits and inner `-_.`, after an optional `dns.prefix/`";
@@ -88,17 +86,5 @@ pub(super) fn check_labels_and_selector(set: &Value, faults: &mut Faults) {
         faults.add(&AT_LABELS, "the selector does not match the template's labels", hint);
     }
     check_labels(labels, &AT_LABELS, faults);
-    check_annotations(template(set).at("metadata.annotations"), faults);
-}
-
-fn check_annotations(annotations: &Value, faults: &mut Faults) {
-    let at = AT_MACHINE_METADATA.key("annotations");
-    // Unlike a label's, an annotation's key is checked in lower case.
-    for (key, _) in annotations.entries().iter().filter(|(key, _)| !Name::Qualified.fits(&key.to_ascii_lowercase())) {
-        Name::Qualified.check(key, &at.unreported(key), faults);
-    }
-    let bytes: usize = annotations.entries().iter().map(|(key, value)| key.len() + value.str().len()).sum();
-    if bytes > MOST_ANNOTATION_BYTES {
-        faults.add(&at, format!("the annotations take {bytes} bytes"), format!("use at most {MOST_ANNOTATION_BYTES}"));
-    }
+    check_annotations(template(set).at("metadata.annotations"), &AT_MACHINE_METADATA.key("annotations"), faults);
 }

@@ -2,9 +2,9 @@ use super::Case;
 use crate::budget::{Source, Sum};
 use crate::field::Place;
 use crate::model::Method;
-use crate::report::Severity;
+use crate::report::{Ending, Severity};
 use crate::rules::{Check, Edit, Remedy, Rule, Verdict};
-use crate::simulate::rollout::{self, Ending, ROLLING};
+use crate::simulate::rollout::{self, ROLLING};
 use crate::value::Value;
 
 pub(in crate::rules) static RULE: Rule = Rule {

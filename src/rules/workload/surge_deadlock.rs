@@ -1,5 +1,6 @@
 use crate::field::Place;
 use crate::model::{Kind, Method, Selector, Workload};
+use crate::pod::REQUIRED;
 use crate::report::Severity;
 use crate::rules::{Check, Edit, Remedy, Rule, Scope, Verdict};
 use crate::value::Value;
@@ -37,7 +38,6 @@ pub(in crate::rules) static RULE: Rule = Rule {
     check: Check::Workload(check),
 };
 
-const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 const HOSTNAME: &str = "kubernetes.io/hostname";
 
 fn check(scope: &Scope, workload: &Workload) -> Verdict {

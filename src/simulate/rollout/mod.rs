@@ -17,12 +17,12 @@ use jiff::Timestamp;
 use lineage::Lineage;
 pub(crate) use lineage::{same_template, template_of_revision, template_of_set};
 use play::{Gate, Played, Pods, Start, play};
-pub use report::{Ending, Rollout, RolloutError, Rollouts, Wave};
+pub use report::{Rollout, RolloutError, Rollouts, Wave};
 
 use crate::budget::{Account, Guards, Ledger, Status, Sum};
 use crate::control_plane;
 use crate::model::{Cluster, InPlace, Input, Kind, Namespace, Object, Pod, Record, View, Workload};
-use crate::report::Gaps;
+use crate::report::{Ending, Gaps};
 use crate::settings::{Gates, Settings};
 use crate::validate::{Context, Validator};
 

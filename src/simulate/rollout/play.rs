@@ -1,8 +1,9 @@
 //! The loop that every controller runs in, and the gate through which it removes pods.
 
-use super::{Ending, Wave};
+use super::Wave;
 use crate::budget::{Guards, Ledger, Refusal};
 use crate::model::{InPlace, Method, Operation, Pod, Strategy, Workload};
+use crate::report::Ending;
 use crate::value::Text;
 use crate::words::{count, listed, quoted};
 

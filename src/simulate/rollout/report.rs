@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::play::{LONGEST, Played, Pods, Start};
 use crate::control_plane::{self, MachineState};
 use crate::model::{Kind, Meta, Unread};
-use crate::report::{Finding, ObjectName};
+use crate::report::{Ending, Finding, ObjectName};
 use crate::value::Text;
 
 /// What follows from a change.
@@ -64,18 +64,6 @@ pub struct Rollout {
     pub delete_by_hand: Vec<Text>,
     /// What the answer rests on.
     pub assumptions: Vec<&'static str>,
-}
-
-/// How a rollout ends.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "ending", content = "why", rename_all = "lowercase")]
-pub enum Ending {
-    /// Every pod is new and ready.
-    Completes,
-    /// It stops on purpose, for this reason.
-    Held(String),
-    /// It waits for ever, for this.
-    Stuck(String),
 }
 
 /// The pods, or machines, when the controller has nothing left to do until more of them turn ready.
@@ -151,11 +139,6 @@ impl Rollout {
             updated: Some(wave.updated),
             machines: wave.machines,
         });
-        let ending = match played.ending {
-            control_plane::Ending::Completes => Ending::Completes,
-            control_plane::Ending::Held(why) => Ending::Held(why),
-            control_plane::Ending::Stuck(why) => Ending::Stuck(why),
-        };
-        Self { assumptions, ..Self::new(meta, played.desired, old_at_first, waves.collect(), ending) }
+        Self { assumptions, ..Self::new(meta, played.desired, old_at_first, waves.collect(), played.ending) }
     }
 }
