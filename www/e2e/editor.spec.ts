@@ -58,6 +58,22 @@ test("a syntax error keeps the last pictures, marked as stale", async ({ playgro
   await expect(pictures).not.toContainText("Stale");
 });
 
+test("the pictures follow edits of a text that was never whole", async ({ playground }) => {
+  await playground.open();
+  await playground.openFile("broken.yaml", `${BLOCKED}---\na: [`);
+  await expect(playground.pictures).toContainText(/Incomplete.*No room/);
+  await playground.button("Fix:").click();
+  await expect(playground.pictures).toContainText(/Incomplete.*Room for 1/);
+});
+
+test("a syntax error in the change keeps its rollout", async ({ playground }) => {
+  await playground.open();
+  await playground.tab("Rollout");
+  await playground.tab("Change");
+  await playground.paste("a: [");
+  await expect(playground.pictures).toContainText(/Stale.*It replaces 3 of 3 pods/);
+});
+
 test("settings apply to the findings, and bad ones are named", async ({ playground }) => {
   await playground.open();
   await playground.tab("Settings");

@@ -27,6 +27,14 @@ export interface Analysis extends Omit<leeway.Check, "findings"> {
   milliseconds: number;
 }
 
+interface Shown {
+  cluster?: leeway.Cluster;
+  change: string;
+  changed: leeway.ObjectName[];
+  settings: leeway.Settings | null;
+}
+
+const NOTHING_SHOWN: Shown = { change: "", changed: [], settings: null };
 const MOST_FINDINGS = 200;
 const MOST_STEPS = 300;
 const LARGEST_FILES = 100 << 20;
@@ -35,10 +43,7 @@ let texts: Record<Pane, string> = { manifests: "", change: "", settings: "" };
 /** The manifests as they stand, until they are edited. */
 let latest: leeway.Cluster | undefined;
 /** What the pictures are drawn from: each pane as it last could be read. */
-let shown: { cluster?: leeway.Cluster; change: string; settings: leeway.Settings | null } = {
-  change: "",
-  settings: null,
-};
+let shown: Shown = { ...NOTHING_SHOWN };
 let reasons: Map<string, string> | undefined;
 
 const cluster = () => (shown.cluster ??= latest ??= new leeway.Cluster(texts.manifests));
@@ -52,19 +57,21 @@ function forgetLatest() {
 function readManifests(): [leeway.Cluster, Finding[]] {
   latest ??= new leeway.Cluster(texts.manifests);
   const problems = latest.problems();
-  if (latest !== shown.cluster && !problems.length) {
+  // An earlier text is worth keeping only if all of it could be read.
+  const keepsEarlier = problems.length > 0 && shown.cluster?.problems().length === 0;
+  if (latest !== shown.cluster && !keepsEarlier) {
     shown.cluster?.free();
     shown.cluster = latest;
   }
   return [latest, problems];
 }
 
-function readChange(): [leeway.ObjectName[], Finding[]] {
+function readChange(): Finding[] {
   const change = new leeway.Cluster([{ name: "change", text: texts.change }]);
-  const [subjects, problems] = [change.subjects(), change.problems()];
+  const problems = change.problems();
+  if (!problems.length) [shown.change, shown.changed] = [texts.change, change.subjects()];
   change.free();
-  if (!problems.length) shown.change = texts.change;
-  return [subjects, problems];
+  return problems;
 }
 
 function readSettings(): Finding[] {
@@ -90,8 +97,7 @@ function readSettings(): Finding[] {
 function analyse(): Analysis {
   const start = performance.now();
   const [manifests, inManifests] = readManifests();
-  const [changed, inChange] = readChange();
-  const problems = { manifests: inManifests, change: inChange, settings: readSettings() };
+  const problems = { manifests: inManifests, change: readChange(), settings: readSettings() };
   const check = manifests.check(context());
   const findings = [...problems.settings, ...problems.change, ...check.findings];
   const why = (reasons ??= new Map(leeway.rules().map((rule) => [rule.id, rule.why])));
@@ -100,9 +106,9 @@ function analyse(): Analysis {
     findings: findings.slice(0, MOST_FINDINGS).map((finding) => ({ ...finding, why: why.get(finding.rule) })),
     total: findings.length,
     broken: PANES.filter((pane) => problems[pane].length),
-    stale: cluster() !== manifests || inChange.length > 0 || problems.settings.length > 0,
+    stale: cluster() !== manifests || problems.change.length > 0 || problems.settings.length > 0,
     subjects: cluster().subjects(),
-    changed,
+    changed: shown.changed,
     nodes: cluster().nodes(),
     targets: cluster().targets(),
     milliseconds: performance.now() - start,
@@ -141,7 +147,7 @@ export const session = {
   load(loaded: Record<Pane, string>) {
     forgetLatest();
     shown.cluster?.free();
-    [texts, shown] = [loaded, { change: "", settings: null }];
+    [texts, shown] = [loaded, { ...NOTHING_SHOWN }];
   },
   /** Each edit counts its places in the text that the ones before it left. */
   edit(pane: Pane, edits: Edit[]) {
