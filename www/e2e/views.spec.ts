@@ -68,8 +68,10 @@ test("rollout: waves, a bad release, a hold and a stall", async ({ playground, p
   await expect(pictures).toContainText(/Gets stuck.*ledger has no room/);
 });
 
-test("rollout: a change can be started from a workload", async ({ playground }) => {
+test("rollout: a change can be started from a workload, after what the pane holds", async ({ playground }) => {
   await playground.open("example=empty-zone");
+  await playground.tab("Change");
+  await playground.paste("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: flags}");
   await playground.tab("Rollout");
   await playground.button("Start from this one").click();
   await expect(playground.pictures).toContainText("It replaces 3 of 3 pods");

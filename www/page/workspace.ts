@@ -73,7 +73,7 @@ class Workspace {
     const manifest = await this.attempt("It could not be copied", ask("nextManifest", name));
     if (manifest === undefined) return;
     this.set({ pane: "change" });
-    this.editors.change.append(this.state.analysis?.changed.length ? `---\n${manifest}` : manifest);
+    this.editors.change.append(`---\n${manifest}`);
   }
 
   async share() {
