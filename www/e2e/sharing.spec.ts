@@ -59,6 +59,54 @@ test("the draft survives a reload and a look at an example, without Secrets", as
   await expect(playground.pictures).toContainText("5 must stay");
 });
 
+test("edits made during a slow check are kept when an example is opened", async ({ playground, page }) => {
+  await playground.open();
+  const worker = await page.evaluateHandle(() => {
+    const { postMessage } = Worker.prototype;
+    const held: (() => void)[] = [];
+    Worker.prototype.postMessage = function (message: unknown) {
+      held.push(() => postMessage.call(this, message));
+    };
+    return {
+      resume() {
+        Worker.prototype.postMessage = postMessage;
+        for (const post of held) post();
+      },
+    };
+  });
+  await playground.paste("# The first edit");
+  await playground.paste(OWN);
+  await page.getByRole("combobox", { name: "Example" }).selectOption("example=empty-zone");
+  // A read of the store outlasts the page's own, after which it could open the example.
+  await stored(page);
+  await worker.evaluate(({ resume }) => resume());
+  await expect(playground.pictures).toContainText("zone-c");
+  await hasStored(page, "replicas: 7");
+});
+
+test("a link that is slow to unpack does not replace what was opened after it", async ({ playground, page }) => {
+  await playground.open();
+  const unpacking = await page.evaluateHandle(() => {
+    let resume = () => {};
+    const resumed = new Promise<void>((resolve) => (resume = resolve));
+    const { json } = Response.prototype;
+    const started = new Promise<void>((resolve) => {
+      Response.prototype.json = async function () {
+        const content: unknown = await json.call(this);
+        resolve();
+        await resumed;
+        return content;
+      };
+    });
+    return { started, resume };
+  });
+  await page.goto(`${playground.url}#${fixture("v1-link.txt")}`);
+  await unpacking.evaluate(({ started }) => started);
+  await playground.choose("empty-zone");
+  await unpacking.evaluate(({ resume }) => resume());
+  await expect(page.getByRole("combobox", { name: "Example" })).toHaveValue("example=empty-zone");
+});
+
 test("a damaged, oversized or newer link gets a message, and leaves the draft alone", async ({ playground, page }) => {
   await playground.open();
   await playground.paste(OWN);

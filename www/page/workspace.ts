@@ -35,6 +35,8 @@ class Workspace {
   /** Counts changes of the texts, so that an answer about earlier ones can be told. */
   private revision = 0;
   private isChecking = false;
+  /** Settles when the latest save has ended. */
+  private saved: Promise<void> = Promise.resolve();
 
   start(draw: () => void) {
     this.draw = draw;
@@ -50,7 +52,7 @@ class Workspace {
 
   showView(view: View) {
     this.set({ view });
-    void this.save();
+    this.save();
   }
 
   /** Brings a pane to the front, with the cursor at a finding if there is one. */
@@ -96,15 +98,20 @@ class Workspace {
   private async openAddress() {
     const fragment = location.hash.slice(1);
     this.set({ notice: undefined });
+    // Edits that wait for the next check have not been saved yet.
+    if (this.isChecking) this.save();
+    await this.saved;
     const draft = await this.attempt("Your draft cannot be opened", loadDraft());
-    this.set({ hasDraft: draft !== undefined });
     const example = EXAMPLES.find(({ id }) => fragment === `example=${id}`);
+    const isLink = fragment !== "" && !example;
+    const shared = isLink ? await this.attempt("This link cannot be opened", fromFragment(fragment)) : undefined;
+    // The user has gone elsewhere meanwhile, or has gone on editing.
+    if (fragment !== location.hash.slice(1)) return;
+
+    this.set({ hasDraft: draft !== undefined });
     if (example) return this.open(example.draft, example);
-    if (fragment) {
-      const shared = await this.attempt("This link cannot be opened", fromFragment(fragment));
-      if (shared) return this.open(shared, "link");
-      if (this.state.opened) return;
-    }
+    if (shared) return this.open(shared, "link");
+    if (isLink && this.state.opened) return;
     if (draft) this.open(draft, "draft");
     else this.open(EXAMPLES[0].draft, EXAMPLES[0]);
   }
@@ -132,7 +139,7 @@ class Workspace {
     let checked, analysis;
     do {
       checked = this.revision;
-      void this.save();
+      this.save();
       analysis = await this.attempt("Nothing can be checked", ask("analyse"));
     } while (checked !== this.revision);
     this.isChecking = false;
@@ -141,9 +148,9 @@ class Workspace {
     this.set({ analysis, busy: false });
   }
 
-  private async save() {
-    if (this.state.source === "draft")
-      await this.attempt("Your draft is not being kept", ask("saveDraft", this.state.view));
+  private save(): void {
+    if (this.state.source !== "draft") return;
+    this.saved = this.attempt("Your draft is not being kept", ask("saveDraft", this.state.view));
   }
 
   private async attempt<T>(otherwise: string, task: Promise<T>): Promise<T | undefined> {
