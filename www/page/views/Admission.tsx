@@ -38,7 +38,7 @@ export function Admission({ subjects, changed, findings }: Analysis) {
           text="Add a budget, a spread, a workload or an autoscaler to see the policy's verdict on it."
         />
       )}
-      {subject && <Verdict subject={subject} operation={operation} isChanged={isChanged} />}
+      {subject && <Verdict key={fullName(subject)} subject={subject} operation={operation} isChanged={isChanged} />}
       <div class="card">
         <div class="heading">
           <h2>Enforce this with Kubewarden</h2>

@@ -43,8 +43,8 @@ function Revisions({ target }: { target: Target }) {
   const { answer: history, error } = useAnswer("history", target);
   // Until the user picks one, the latest revision that would change something is shown.
   const wanted = picked ?? history?.revisions.findLast(({ current }) => !current)?.revision;
-  const { answer: undo } = useAnswer("undo", target, wanted);
-  if (!history || !undo) return <Callout tone="bad" text={error} />;
+  const { answer: undo, error: undoError } = useAnswer("undo", target, wanted);
+  if (!history || !undo) return <Callout tone="bad" text={error ?? undoError} />;
 
   const [tone, title] = OUTCOMES[undo.outcome];
   return (
