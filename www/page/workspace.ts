@@ -1,5 +1,6 @@
 // The page's state, and what the user can do to it. The address decides what is open: an example, a link or the draft.
 import type { ObjectName } from "#leeway";
+import { copy } from "./clipboard";
 import { type Draft, fromFragment, type Pane, type View } from "./draft/format";
 import { loadDraft } from "./draft/store";
 import { Editor } from "./editor/editor";
@@ -160,15 +161,6 @@ class Workspace {
       this.set({ notice: { text: `${otherwise}: ${messageOf(error)}.`, failed: true } });
       return undefined;
     }
-  }
-}
-
-export async function copy(text: string): Promise<boolean> {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    return false;
   }
 }
 

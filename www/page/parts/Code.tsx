@@ -1,6 +1,6 @@
 import type { DiffLine } from "#leeway";
 import { useState } from "preact/hooks";
-import { copy } from "../workspace";
+import { copy } from "../clipboard";
 
 const SIGNS = { same: " ", removed: "-", added: "+" };
 
