@@ -2,7 +2,7 @@
 
 use crate::field::{Faults, Field};
 use crate::quantity::Quantity;
-use crate::value::Value;
+use crate::value::{Value, is_key};
 use crate::words::{misspelt, quoted, suggestion};
 
 /// The keys of an object, each with its shape.
@@ -149,7 +149,7 @@ impl Shape {
 
 fn check_object(keys: Keys, object: &Value, at: &Field, unknown: UnknownKeys, faults: &mut Faults) {
     for (key, value) in object.entries() {
-        match keys.iter().find(|(name, _)| name == key) {
+        match keys.iter().find(|(name, _)| is_key(key, name)) {
             Some((_, shape)) => shape.check(value, &at.key(key), unknown, faults),
             None if unknown == UnknownKeys::Ignore => {}
             None => {

@@ -216,7 +216,7 @@ fn check_caps(spread: &Spread, faults: &mut Faults) {
                 );
             }
             // Validation reads any string as a percentage, whatever its `%` signs. The controller does not.
-            Value::Text(text) => match text.replace("%", "").parse::<i64>() {
+            Value::Text(text) => match text.split(['%']).collect::<String>().parse::<i64>() {
                 Ok(percent @ 0..) => sum = percent.saturating_add(sum),
                 _ => {
                     return refuse(

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Interner, Text, Value};
+use super::{Interner, Text, Value, is_key};
 
 /// The part of a value that is worth building. A mask passes through lists to their items.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ impl Mask {
         match *self {
             Self::Narrowing(name, mask) if key == name => Some(mask),
             Self::Without(name) if key == name => None,
-            Self::Only(keys) => keys.iter().find(|(name, _)| *name == key).map(|(_, mask)| mask),
+            Self::Only(keys) => keys.iter().find(|(name, _)| is_key(key, name)).map(|(_, mask)| mask),
             _ => Some(&Self::All),
         }
     }

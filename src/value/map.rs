@@ -11,10 +11,16 @@ const SMALL: usize = 16;
 #[derive(Clone, Debug, Default)]
 pub struct Map(Arc<[(Text, Value)]>);
 
+/// Keys are short, and `==` would call `memcmp`, which in WebAssembly takes a byte at a time.
+#[inline(always)]
+pub(crate) fn is_key(written: &str, key: &str) -> bool {
+    memchr::arch::all::is_equal(written.as_bytes(), key.as_bytes())
+}
+
 impl Map {
     /// The value under `key`, null included.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.0.iter().rev().find(|(name, _)| name == key).map(|(_, value)| value)
+        self.0.iter().rev().find(|(name, _)| is_key(name, key)).map(|(_, value)| value)
     }
 
     /// The entries as written.

@@ -14,6 +14,7 @@ use jiff::Timestamp;
 pub(crate) use interner::Interner;
 pub(crate) use json::{Mask, Masked, Scratch};
 pub use map::Map;
+pub(crate) use map::is_key;
 
 /// A string that is cheap to clone, and needs no allocation when it is short.
 pub type Text = ecow::EcoString;
