@@ -106,6 +106,28 @@ mod tests {
     }
 
     #[test]
+    fn the_text_rules_out_nothing_that_would_be_kept() {
+        let labels = [r#"{}"#, r#"{"app":"web"}"#, r#"{"app":"db","tier":"web"}"#, r#"{"app":"web","tier":""}"#];
+        let expression = |operator| {
+            format!(r#"{{"matchExpressions":[{{"key":"app","operator":"{operator}","values":["a","web"]}}]}}"#)
+        };
+        let selectors = labels.map(|labels| format!(r#"{{"matchLabels":{labels}}}"#));
+        let selectors: Vec<_> = selectors.into_iter().chain(["In", "NotIn"].map(expression)).collect();
+        let agree = |sieve: Sieve, kind, item: &str| {
+            let is_kept = sieve.keeps(&Object::of_kind(kind, &item.parse().unwrap()).unwrap());
+            assert!(!is_kept || kept(sieve, kind, &[item]) == [0], "{sieve:?} on {item}");
+        };
+        for (labels, written) in labels.iter().flat_map(|labels| selectors.iter().map(move |it| (labels, it))) {
+            let (selector, pod) =
+                (Selector::new(&written.parse().unwrap()).unwrap(), format!(r#"{{"metadata":{{"labels":{labels}}}}}"#));
+            agree(Sieve::SelectedBy(&[&selector]), Kind::Pod, &pod);
+            agree(Sieve::SelectedBy(&[&selector]), Kind::Deployment, &format!(r#"{{"spec":{{"template":{pod}}}}}"#));
+            let budget = format!(r#"{{"spec":{{"selector":{written}}}}}"#);
+            agree(Sieve::Selecting(&[Labels(labels.parse().unwrap())]), Kind::PodDisruptionBudget, &budget);
+        }
+    }
+
+    #[test]
     fn only_budgets_that_cannot_select_a_pod_are_left_unread() {
         let pods = [Labels(r#"{"app": "web", "index": "*"}"#.parse().unwrap())];
         let budgets = [

@@ -43,10 +43,19 @@ struct Row {
     unread: &'static str,
 }
 
+#[expect(clippy::indexing_slicing, reason = "it runs in the compiler")]
+const fn before_slash(text: &str) -> &str {
+    let mut end = text.len() - 1;
+    while end > 0 && text.as_bytes()[end] != b'/' {
+        end -= 1;
+    }
+    text.split_at(end).0
+}
+
 macro_rules! rows {
-    ($($kind:ident $name:literal $group:literal $api_version:literal $plural:literal $short:literal;)*) => {
+    ($($kind:ident $name:literal $api_version:literal $plural:literal $short:literal;)*) => {
         &[$(Row {
-            kind: Kind::$kind, name: $name, group: $group, api_version: $api_version, plural: $plural, short: $short,
+            kind: Kind::$kind, name: $name, group: before_slash($api_version), api_version: $api_version, plural: $plural, short: $short,
             unread: concat!($plural, " in `", $api_version, "` could not be read"),
         }),*]
     };
@@ -54,28 +63,28 @@ macro_rules! rows {
 
 /// In the order of the variants. The version is the one to ask a cluster for.
 const ROWS: &[Row] = rows! {
-    PodDisruptionBudget "PodDisruptionBudget" "policy" "policy/v1" "poddisruptionbudgets" "pdb";
-    PodUnavailableBudget "PodUnavailableBudget" "policy.kruise.io" "policy.kruise.io/v1alpha1" "podunavailablebudgets" "pub";
-    WorkloadSpread "WorkloadSpread" "apps.kruise.io" "apps.kruise.io/v1alpha1" "workloadspreads" "ws";
-    ControlPlaneMachineSet "ControlPlaneMachineSet" "machine.openshift.io" "machine.openshift.io/v1" "controlplanemachinesets" "cpms";
-    Deployment "Deployment" "apps" "apps/v1" "deployments" "deploy";
-    ReplicaSet "ReplicaSet" "apps" "apps/v1" "replicasets" "rs";
-    ReplicationController "ReplicationController" "" "v1" "replicationcontrollers" "rc";
-    StatefulSet "StatefulSet" "apps" "apps/v1" "statefulsets" "sts";
-    DaemonSet "DaemonSet" "apps" "apps/v1" "daemonsets" "ds";
-    Job "Job" "batch" "batch/v1" "jobs" "job";
-    CronJob "CronJob" "batch" "batch/v1" "cronjobs" "cj";
-    CloneSet "CloneSet" "apps.kruise.io" "apps.kruise.io/v1alpha1" "clonesets" "clone";
-    AdvancedStatefulSet "StatefulSet" "apps.kruise.io" "apps.kruise.io/v1beta1" "statefulsets" "asts";
-    ControllerRevision "ControllerRevision" "apps" "apps/v1" "controllerrevisions" "controllerrevision";
-    HorizontalPodAutoscaler "HorizontalPodAutoscaler" "autoscaling" "autoscaling/v2" "horizontalpodautoscalers" "hpa";
-    ScaledObject "ScaledObject" "keda.sh" "keda.sh/v1alpha1" "scaledobjects" "so";
-    Pod "Pod" "" "v1" "pods" "po";
-    Node "Node" "" "v1" "nodes" "no";
-    Machine "Machine" "machine.openshift.io" "machine.openshift.io/v1beta1" "machines" "ma";
-    PersistentVolumeClaim "PersistentVolumeClaim" "" "v1" "persistentvolumeclaims" "pvc";
-    ConfigMap "ConfigMap" "" "v1" "configmaps" "cm";
-    CustomResourceDefinition "CustomResourceDefinition" "apiextensions.k8s.io" "apiextensions.k8s.io/v1" "customresourcedefinitions" "crd";
+    PodDisruptionBudget "PodDisruptionBudget" "policy/v1" "poddisruptionbudgets" "pdb";
+    PodUnavailableBudget "PodUnavailableBudget" "policy.kruise.io/v1alpha1" "podunavailablebudgets" "pub";
+    WorkloadSpread "WorkloadSpread" "apps.kruise.io/v1alpha1" "workloadspreads" "ws";
+    ControlPlaneMachineSet "ControlPlaneMachineSet" "machine.openshift.io/v1" "controlplanemachinesets" "cpms";
+    Deployment "Deployment" "apps/v1" "deployments" "deploy";
+    ReplicaSet "ReplicaSet" "apps/v1" "replicasets" "rs";
+    ReplicationController "ReplicationController" "v1" "replicationcontrollers" "rc";
+    StatefulSet "StatefulSet" "apps/v1" "statefulsets" "sts";
+    DaemonSet "DaemonSet" "apps/v1" "daemonsets" "ds";
+    Job "Job" "batch/v1" "jobs" "job";
+    CronJob "CronJob" "batch/v1" "cronjobs" "cj";
+    CloneSet "CloneSet" "apps.kruise.io/v1alpha1" "clonesets" "clone";
+    AdvancedStatefulSet "StatefulSet" "apps.kruise.io/v1beta1" "statefulsets" "asts";
+    ControllerRevision "ControllerRevision" "apps/v1" "controllerrevisions" "controllerrevision";
+    HorizontalPodAutoscaler "HorizontalPodAutoscaler" "autoscaling/v2" "horizontalpodautoscalers" "hpa";
+    ScaledObject "ScaledObject" "keda.sh/v1alpha1" "scaledobjects" "so";
+    Pod "Pod" "v1" "pods" "po";
+    Node "Node" "v1" "nodes" "no";
+    Machine "Machine" "machine.openshift.io/v1beta1" "machines" "ma";
+    PersistentVolumeClaim "PersistentVolumeClaim" "v1" "persistentvolumeclaims" "pvc";
+    ConfigMap "ConfigMap" "v1" "configmaps" "cm";
+    CustomResourceDefinition "CustomResourceDefinition" "apiextensions.k8s.io/v1" "customresourcedefinitions" "crd";
 };
 
 /// The group of an `apiVersion`, empty for the core group; nothing if it has too many slashes.

@@ -166,27 +166,27 @@ impl Gaps {
     }
 
     pub fn add(&mut self, rule: &'static str, reason: &'static str, object: impl Into<ObjectName>) {
-        let Some(gaps) = &mut self.0 else { return };
-        match gaps.iter_mut().find(|gap| gap.rule == rule && gap.reason == reason) {
-            Some(gap) => {
-                gap.count += 1;
-                gap.objects.extend((gap.count <= Self::EXAMPLES).then(|| object.into()));
-            }
-            None => gaps.push(NotChecked { rule, reason, count: 1, objects: vec![object.into()] }),
+        if let Some(gap) = self.entry(rule, reason) {
+            gap.count += 1;
+            gap.objects.extend((gap.count <= Self::EXAMPLES).then(|| object.into()));
         }
     }
 
     /// Adds those that were found after these.
     pub fn extend(&mut self, later: Self) {
-        let Some(gaps) = &mut self.0 else { return };
         for later in later.into_list() {
-            match gaps.iter_mut().find(|gap| gap.rule == later.rule && gap.reason == later.reason) {
-                Some(gap) => {
-                    gap.count += later.count;
-                    gap.objects.extend(later.objects.into_iter().take(Self::EXAMPLES - gap.objects.len()));
-                }
-                None => gaps.push(later),
+            if let Some(gap) = self.entry(later.rule, later.reason) {
+                gap.count += later.count;
+                gap.objects.extend(later.objects.into_iter().take(Self::EXAMPLES - gap.objects.len()));
             }
+        }
+    }
+
+    fn entry(&mut self, rule: &'static str, reason: &'static str) -> Option<&mut NotChecked> {
+        let gaps = self.0.as_mut()?;
+        match gaps.iter().position(|gap| gap.rule == rule && gap.reason == reason) {
+            Some(known) => gaps.get_mut(known),
+            None => Some(gaps.push_mut(NotChecked { rule, reason, count: 0, objects: Vec::new() })),
         }
     }
 

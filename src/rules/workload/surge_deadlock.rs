@@ -1,5 +1,5 @@
 use crate::field::Place;
-use crate::model::{Kind, Method, Selector, Workload};
+use crate::model::{Kind, Method, Selector, TEMPLATE_HASH, Workload};
 use crate::pod::REQUIRED;
 use crate::report::Severity;
 use crate::rules::{Check, Edit, Remedy, Rule, Scope, Verdict};
@@ -118,7 +118,7 @@ fn own_terms<'a>(workload: &'a Workload, affinity: &str) -> impl Iterator<Item =
             term.get("namespaces").items().is_empty() || lists(term, "namespaces", &workload.meta.namespace);
         let selects = Selector::new(term.get("labelSelector"))
             .is_some_and(|selector| selector.matches(&workload.template_labels()));
-        selects && in_own_namespace && !lists(term, "matchLabelKeys", "pod-template-hash")
+        selects && in_own_namespace && !lists(term, "matchLabelKeys", TEMPLATE_HASH)
     });
     own.map(|term| term.get("topologyKey").str())
 }
