@@ -8,7 +8,7 @@ metadata: {name: leeway, namespace: kubewarden}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
-metadata: {name: leeway}
+metadata: {name: leeway-policy}
 rules:
   - {apiGroups: [""], resources: [pods, replicationcontrollers], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [list, watch]}
@@ -28,8 +28,8 @@ rules:
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
-metadata: {name: leeway}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: leeway}
+metadata: {name: leeway-policy}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: leeway-policy}
 subjects:
   - {kind: ServiceAccount, name: leeway, namespace: kubewarden}
 ---

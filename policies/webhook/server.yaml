@@ -11,7 +11,7 @@ metadata: {name: leeway, namespace: leeway}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
-metadata: {name: leeway}
+metadata: {name: leeway-serve}
 rules:
   - apiGroups: [""]
     resources: [pods, persistentvolumeclaims, replicationcontrollers]
@@ -47,8 +47,8 @@ rules:
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
-metadata: {name: leeway}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: leeway}
+metadata: {name: leeway-serve}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: leeway-serve}
 subjects: [{kind: ServiceAccount, name: leeway, namespace: leeway}]
 ---
 apiVersion: v1

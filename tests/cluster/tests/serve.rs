@@ -53,7 +53,7 @@ fn without_rights_it_says_what_it_did_not_check(server: &Server) -> Result<()> {
 fn install(cluster: &ControlPlane, server: &Server) -> Result<()> {
     let applied = cluster.kubectl_with_input("apply -f -", &fs::read_to_string(format!("{MANIFESTS}/server.yaml"))?)?;
     assert_eq!((applied.code, applied.stderr.as_str()), (Some(0), ""));
-    cluster.kubectl("create clusterrolebinding serve --clusterrole=leeway --user=serve")?.success()?;
+    cluster.kubectl("create clusterrolebinding serve --clusterrole=leeway-serve --user=serve")?.success()?;
 
     let authority = server.identity.certificate.display();
     let secret =
@@ -104,7 +104,7 @@ fn only_the_api_server_says_that_a_pod_is_missing(cluster: &ControlPlane, server
     // Its watch goes on, and still has no such pod.
     let set_verbs = |verbs| {
         let patch = json!([{"op": "replace", "path": "/rules/0/verbs", "value": verbs}]);
-        cluster.kubectl(&format!("patch clusterrole leeway --type=json -p {patch}"))?.success()
+        cluster.kubectl(&format!("patch clusterrole leeway-serve --type=json -p {patch}"))?.success()
     };
     set_verbs(json!(["list", "watch"]))?;
     until("a warning in place of the 404", || {
