@@ -69,12 +69,6 @@ fn is_checked(kind: Kind) -> bool {
     Kind::SPECS.contains(&kind) || kind.is_workload()
 }
 
-/// Whether the later definition is a manifest that changes a stored object, rather than a second manifest.
-fn is_change(earlier: &Object, later: &Object) -> bool {
-    let is_in_cluster = earlier.meta().origin.as_ref().is_some_and(|origin| origin.file.is_empty());
-    is_in_cluster || earlier.meta().is_stored() && !later.meta().is_stored()
-}
-
 /// What the checks of one namespace share.
 struct Site<'a> {
     scope: Scope<'a>,
@@ -107,7 +101,7 @@ impl Checker {
         if !is_checked(object.kind()) {
             return;
         }
-        let live = scope.cluster.replaced_by(object).filter(|earlier| is_change(earlier, object));
+        let live = scope.cluster.replaced_by(object).filter(|earlier| object.changes(earlier));
         let faults = validator.validate(object, live, &mut self.gaps);
         // What a refused spec would do is moot, unless only its API version has gone.
         let is_sound = faults.iter().all(|fault| fault.rule == "removed-api");
@@ -122,7 +116,7 @@ impl Checker {
         let (all, name) = (&scope.cluster.replaced, scope.namespace.name.as_str());
         let first = all.partition_point(|(earlier, _)| earlier.namespace() < name);
         let replaced = all.iter().skip(first).take_while(|(earlier, _)| earlier.namespace() == name);
-        for (earlier, later) in replaced.filter(|(earlier, later)| !is_change(earlier, later)) {
+        for (earlier, later) in replaced.filter(|(earlier, later)| !later.changes(earlier)) {
             let faults = validator.validate(earlier, None, &mut Gaps::ignored());
             self.findings.extend(earlier.meta().findings(faults, &mut self.locator));
             self.add_duplicate(earlier, later);

@@ -22,13 +22,14 @@
 //! let check = leeway::check(&cluster, &Settings::default(), Timestamp::UNIX_EPOCH);
 //!
 //! assert_eq!(check.findings[0].rule, "budget-blocks-eviction");
-//! assert_eq!(check.findings[0].hint, "set `maxUnavailable: 1`, or run at least 4 pods");
+//! assert_eq!(check.findings[0].hint, "set `maxUnavailable: 1` in place of `minAvailable`, or run at least 4 pods");
 //! ```
 #![forbid(unsafe_code)]
 
 pub mod admission;
 mod assumed;
 mod budget;
+mod caveats;
 mod check;
 mod complete;
 mod control_plane;
@@ -55,6 +56,7 @@ mod value;
 pub mod words;
 
 pub use budget::{BudgetDetail, BudgetReport, BudgetStatus, Budgets, PodStanding, RoomAtSize, budget_detail, budgets};
+pub use caveats::caveats;
 pub use check::{Check, check};
 pub use complete::{Completion, completions};
 pub use control_plane::MachineState;

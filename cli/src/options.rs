@@ -122,9 +122,13 @@ impl Options {
 
     /// Answers a question about the cluster. If part of the input could not be read, the answer is still given,
     /// but it is neither a yes nor a no.
-    pub fn ask(&self, question: Question, answer: impl FnOnce(&Cluster) -> Result<bool>) -> Result<bool> {
+    pub fn ask(&self, question: Question, answer: impl FnOnce(&Cluster, &Settings) -> Result<bool>) -> Result<bool> {
+        let settings = self.settings()?;
         let cluster = self.index(self.input(question)?);
-        let answer = answer(cluster);
+        let answer = answer(cluster, &settings);
+        for caveat in leeway::caveats(cluster, question, &settings) {
+            render::inform(&format!("note: {caveat}"));
+        }
         ensure_whole(cluster.problems())?;
         answer
     }

@@ -10,6 +10,7 @@ use leeway::{Batch, File, Framer, Input};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use walkdir::{DirEntry, WalkDir};
 
+pub const STDIN_NAME: &str = "<stdin>";
 const EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "jsonl", "ndjson"];
 /// Each read of a pipe wakes its writer, so few large ones are quicker.
 const LARGEST_READ: usize = 384 << 10;
@@ -38,7 +39,7 @@ impl Sources {
             for path in if found_in_folder { sources.walk(root)? } else { vec![root.clone()] } {
                 if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
                     let name = if is_stdin(&path) {
-                        "<stdin>".into()
+                        STDIN_NAME.into()
                     } else {
                         path.strip_prefix(".").unwrap_or(&path).to_string_lossy()
                     };

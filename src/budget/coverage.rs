@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::owners::stated_size;
 use super::{Scale, Sum, scale_of, selected};
-use crate::model::{Budget, Kind, Member, Namespace, Pod, Sizes, Workload};
+use crate::model::{Budget, Kind, Limit, Member, Namespace, Pod, Sizes, Workload};
 use crate::search;
 
 pub(crate) struct Coverage<'a> {
@@ -146,12 +146,20 @@ impl<'a> Coverage<'a> {
         search::first(0..=bound, has_room).map(|extra| self.grown_by(extra))
     }
 
+    /// The advice that suits most budgets. One with both limits is refused, so it says that the other must go.
+    pub fn one_at_a_time(&self) -> &'static str {
+        match self.budget.limit {
+            Some(Limit::MinAvailable(_)) => "set `maxUnavailable: 1` in place of `minAvailable`",
+            _ => "set `maxUnavailable: 1`",
+        }
+    }
+
     /// The smallest changes that give room to a budget that has none.
     pub fn how_to_make_room(&self) -> String {
         let at_present = self.at_present();
         let unselected = (at_present.total - at_present.healthy).max(0);
         let limit = match unselected {
-            0 => "set `maxUnavailable: 1`".to_owned(),
+            0 => self.one_at_a_time().to_owned(),
             _ if at_present.healthy <= 1 => "select all of the workload's pods".to_owned(),
             _ => format!("set `minAvailable: {}`, as only some pods are selected", (at_present.healthy - 1).max(0)),
         };

@@ -175,6 +175,12 @@ impl Object {
         }
     }
 
+    /// Whether it is a manifest that changes a stored object, rather than a second definition.
+    pub(crate) fn changes(&self, earlier: &Self) -> bool {
+        let is_in_cluster = earlier.meta().origin.as_ref().is_some_and(|origin| origin.file.is_empty());
+        is_in_cluster || earlier.meta().is_stored() && !self.meta().is_stored()
+    }
+
     /// What this definition becomes when it follows `earlier`.
     fn laid_over(&self, earlier: &Self) -> Self {
         match (&self.0, &earlier.0) {

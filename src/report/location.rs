@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::field::Step;
 use crate::text::outline::Outline;
-use crate::text::{Origin, Position, Source};
+use crate::text::{HELM_SOURCE, Origin, Position, Source};
 use crate::value::Text;
 use crate::words::printable;
 
@@ -24,6 +24,9 @@ pub struct Location {
     pub column: usize,
     /// Just past the key.
     pub end_column: usize,
+    /// The chart's file that Helm rendered its document from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub template: Option<Text>,
     /// Its line, unless that could be part of a Secret.
     #[serde(skip)]
     pub snippet: Option<Snippet>,
@@ -45,7 +48,7 @@ impl Location {
     const CONTEXT: usize = 60;
 
     pub(crate) fn at(file: Text, Position { line, column }: Position) -> Self {
-        Self { file, line, column, end_column: column + 1, snippet: None }
+        Self { file, line, column, end_column: column + 1, template: None, snippet: None }
     }
 
     /// Takes the snippet from `text`, in which the key is `length` characters at `position`.
@@ -103,6 +106,8 @@ impl Locator {
         location.end_column = location.column + length;
         if !source.confidential {
             location.show(&outline.text, position, length);
+            location.template =
+                outline.text.strip_prefix(HELM_SOURCE).and_then(|rest| rest.lines().next()).map(Into::into);
         }
         location
     }

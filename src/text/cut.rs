@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::{memchr, memmem};
 
 use super::brackets::Brackets;
-use super::{LARGEST_OBJECT, LARGEST_WHOLE_LIST, Unreadable};
+use super::{HELM_SOURCE, LARGEST_OBJECT, LARGEST_WHOLE_LIST, Unreadable};
 
 /// A YAML `List` of up to this many bytes costs too little to be worth cutting.
 const SHORT_LIST: usize = 8 << 10;
@@ -287,7 +287,8 @@ fn is_marker(line: &[u8]) -> bool {
 fn is_preamble(line: &[u8]) -> bool {
     // To the parser a bare CR ends a line too, so more than a comment may follow.
     let is_one_line = || !line.trim_ascii_end().contains(&b'\r');
-    (is_blank(after_marker(line).unwrap_or(line)) || line.starts_with(b"%YAML")) && is_one_line()
+    let is_empty = is_blank(after_marker(line).unwrap_or(line)) && !line.starts_with(HELM_SOURCE.as_bytes());
+    (is_empty || line.starts_with(b"%YAML")) && is_one_line()
 }
 
 /// A brace at the start of a line, where no value is due, is the next of JSON Lines after a broken one.

@@ -28,3 +28,5 @@ const LARGEST_OBJECT: usize = 16 << 20;
 const DEEPEST_NESTING: usize = 128;
 /// A YAML `List` of up to this many bytes can be parsed whole, so that its items can share anchors.
 const LARGEST_WHOLE_LIST: usize = 1 << 20;
+/// Helm starts each document that it renders with this, and the path of its template.
+pub(crate) const HELM_SOURCE: &str = "# Source: ";

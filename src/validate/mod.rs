@@ -4,8 +4,11 @@ mod disruption_budget;
 mod metadata;
 mod spread;
 mod unavailable_budget;
+mod workload;
 
 use std::sync::OnceLock;
+
+pub(crate) use workload::workload_change;
 
 use crate::control_plane::{self, Change};
 use crate::field::{Fault, Faults, Field};

@@ -194,3 +194,54 @@ fn a_workload_has_settled_when_its_status_says_so() {
     );
     assert_eq!(why("CloneSet", "replicas: 3", "readyReplicas: 3, updatedReplicas: 1"), "1 of 3 pods are updated");
 }
+
+#[test]
+fn a_change_that_the_cluster_refuses_is_not_played() {
+    let claims = |claim| format!("volumeClaimTemplates: [{{{claim}}}]");
+    let claim = "metadata: {name: data}, spec: {resources: {requests: {storage: 1Gi}}}";
+    let refused = |kind, from, to| {
+        let before = workload(kind, "web", &format!("serviceName: web, {}", claims(claim)));
+        let change = read(&with_new_image(&before).replace(from, to));
+        let answer = leeway::rollout(&cluster(&before), &change, true, &Settings::default(), now()).unwrap();
+        assert_eq!(answer.rollouts.len() + answer.refused.len(), 1);
+        answer.refused.first().map(|finding| finding.field.clone()).unwrap_or_default()
+    };
+    let narrower = ("matchLabels: {app: web", "matchLabels: {team: shop, app: web");
+    for (kind, (from, to), field) in [
+        ("Deployment", narrower, "spec.selector"),
+        ("CloneSet", narrower, "spec"),
+        ("DaemonSet", ("{labels: {app: web", "{labels: {app: next"), "spec.template.metadata.labels"),
+        ("StatefulSet", ("serviceName: web", "serviceName: next"), "spec"),
+        ("StatefulSet", ("serviceName: web", "podManagementPolicy: Parallel"), "spec"),
+        ("StatefulSet", ("serviceName: web", "podManagementPolicy: OrderedReady"), ""),
+        ("StatefulSet", ("1Gi", "2Gi"), "spec"),
+        ("StatefulSet", ("name: data", "name: data, labels: {chart: web-2}"), "spec"),
+        ("StatefulSet", ("1Gi}}", "1024Mi}}, volumeMode: Filesystem"), ""),
+        ("AdvancedStatefulSet", ("1Gi", "2Gi"), ""),
+    ] {
+        assert_eq!(refused(kind, from, to), field, "{kind}: {to}");
+    }
+}
+
+#[test]
+fn a_change_without_a_namespace_names_its_namesake_elsewhere() {
+    let before = web(2).replace("name: web}", "name: web, namespace: shop}");
+    let assumed = |change: &str| play(&before, change, true).unwrap().remove(0).assumptions.join("; ");
+    assert!(assumed(&web(2)).contains("the one of that name in `shop`"));
+    assert!(!assumed(&before.replace("shop}\n", "other}\n")).contains("`shop`"));
+}
+
+#[test]
+fn a_drain_does_not_pass_in_silence_on_part_of_a_snapshot() {
+    let drain_without = |is_left_out: fn(&Value) -> bool| {
+        let mut list: Value = snapshot().parse().unwrap();
+        list["items"].as_array_mut().unwrap().retain(|item| !is_left_out(item));
+        let nodes = Nodes::Named(vec!["worker-5".to_owned()]);
+        leeway::drain(&cluster(&list.to_string()), &nodes, false, &Settings::default(), now())
+    };
+    assert!(!drain_without(|_| false).unwrap().completes);
+    let unguarded = drain_without(|item| item["kind"] == "PodDisruptionBudget").unwrap();
+    assert!(unguarded.completes && unguarded.assumptions[0].starts_with("no budget guards"));
+    let partial = drain_without(|item| item["kind"] == "Pod" && item["metadata"]["namespace"] == "shop");
+    assert_eq!(partial.unwrap_err(), DrainError::MissingPods("shop".to_owned()));
+}

@@ -100,6 +100,8 @@ export interface Finding extends Partial<Position> {
   field: string;
   file?: string;
   endColumn?: number;
+  /** The chart's file that Helm rendered its document from. */
+  template?: string;
   /** An edit that cures it and brings no other finding. */
   fix?: Fix;
   /** Why an edit that would cure it is not offered. */

@@ -17,8 +17,7 @@ pub struct Budget {
 
 impl Budget {
     pub fn run(self) -> Result<bool> {
-        self.options.settings()?;
-        self.options.ask(Question::Budgets, |cluster| {
+        self.options.ask(Question::Budgets, |cluster, _| {
             self.output.print(&leeway::budgets(cluster, self.options.now()), text).map(|()| true)
         })
     }

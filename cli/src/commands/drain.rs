@@ -14,16 +14,17 @@ const CAUSES_SHOWN: usize = 6;
 const WORKLOADS_SHOWN: usize = 10;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("nodes").required(true))]
 pub struct Drain {
     #[command(flatten)]
     pub options: Options,
     #[command(flatten)]
     output: Output,
     /// Drain this node; repeat it, or use commas, for several in one command
-    #[arg(long, value_name = "NAME", value_delimiter = ',', num_args = 1.., required_unless_present = "all")]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', num_args = 1.., group = "nodes")]
     node: Vec<String>,
     /// Drain every node in turn, as an upgrade does
-    #[arg(long, conflicts_with = "node")]
+    #[arg(long, group = "nodes")]
     all: bool,
     /// Also evict pods that no controller would replace
     #[arg(long)]
@@ -35,9 +36,9 @@ impl Drain {
         // `--node` takes several names, and so would swallow a path that follows it.
         let paths = self.node.extract_if(1.min(self.node.len()).., |word| word == "-" || Path::new(word).exists());
         self.options.paths.extend(paths.map(Into::into));
-        let (nodes, settings) = (if self.all { Nodes::All } else { Nodes::Named(self.node) }, self.options.settings()?);
-        self.options.ask(Question::Drain, |cluster| {
-            let drain = leeway::drain(cluster, &nodes, self.force, &settings, self.options.now())?;
+        let nodes = if self.all { Nodes::All } else { Nodes::Named(self.node) };
+        self.options.ask(Question::Drain, |cluster, settings| {
+            let drain = leeway::drain(cluster, &nodes, self.force, settings, self.options.now())?;
             self.output.print(&drain, text).map(|()| drain.completes)
         })
     }

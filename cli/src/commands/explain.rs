@@ -1,6 +1,6 @@
 use anyhow::{Result, bail};
 use leeway::rules;
-use leeway::words::{nearest, quoted};
+use leeway::words::{misspelt, quoted};
 
 use crate::render;
 
@@ -17,8 +17,11 @@ impl Explain {
             return render::text(|out| render::table(out, ["RULE", "SEVERITY"], rows)).map(|()| true);
         };
         let Some(rule) = rules::find(&id) else {
-            let (known, _) = nearest(&id, rules::ALL.map(|rule| rule.id)).unwrap_or_default();
-            bail!("{} is no hazard rule; the nearest is `{known}`, and `leeway explain` lists them all", quoted(&id));
+            let next = match misspelt(&id, rules::ALL.map(|rule| rule.id)) {
+                Some(known) => format!("did you mean `{known}`?"),
+                None => "`leeway explain` lists them, and an `invalid` finding has nothing beyond its hint".to_owned(),
+            };
+            bail!("{} is no hazard rule; {next}", quoted(&id));
         };
         render::text(|out| out.write_all(rule.explain().as_bytes())).map(|()| true)
     }

@@ -20,9 +20,8 @@ pub struct History {
 
 impl History {
     pub fn run(self) -> Result<bool> {
-        self.options.settings()?;
         let target = Target { path: self.target, namespace: self.options.namespace.clone() };
-        self.options.ask(Question::History(&target), |cluster| match leeway::history(cluster, &target) {
+        self.options.ask(Question::History(&target), |cluster, _| match leeway::history(cluster, &target) {
             Ok(history) => self.output.print(&history, text).map(|()| true),
             Err(error) => no_such_workload(error, self.output.is_json()),
         })

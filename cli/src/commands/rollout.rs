@@ -23,11 +23,10 @@ pub struct Rollout {
 
 impl Rollout {
     pub fn run(self) -> Result<bool> {
-        let settings = self.options.settings()?;
         let change = self.options.sources(&[self.apply])?.read()?;
         ensure_whole(&change.problems)?;
-        self.options.ask(Question::Rollout(&change), |cluster| {
-            let rollouts = leeway::rollout(cluster, &change, !self.never_ready, &settings, self.options.now())?;
+        self.options.ask(Question::Rollout(&change), |cluster, settings| {
+            let rollouts = leeway::rollout(cluster, &change, !self.never_ready, settings, self.options.now())?;
             self.output.print(&rollouts, text).map(|()| rollouts.succeed())
         })
     }

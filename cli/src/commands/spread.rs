@@ -20,8 +20,7 @@ pub struct Spread {
 
 impl Spread {
     pub fn run(self) -> Result<bool> {
-        self.options.settings()?;
-        self.options.ask(Question::Spreads, |cluster| {
+        self.options.ask(Question::Spreads, |cluster, _| {
             self.output.print(&leeway::spreads(cluster, self.replicas), text).map(|()| true)
         })
     }

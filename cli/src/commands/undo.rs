@@ -44,10 +44,9 @@ enum Output {
 
 impl Undo {
     pub fn run(self) -> Result<bool> {
-        let settings = self.options.settings()?;
         let target = Target { path: self.target.clone(), namespace: self.options.namespace.clone() };
-        self.options.ask(Question::Undo(&target), |cluster| {
-            match leeway::undo(cluster, &target, self.to_revision, &settings, self.options.now()) {
+        self.options.ask(Question::Undo(&target), |cluster, settings| {
+            match leeway::undo(cluster, &target, self.to_revision, settings, self.options.now()) {
                 Ok(undo) if self.commit && undo.outcome != Outcome::Error => {
                     ensure_whole(cluster.problems()).and_then(|()| self.commit(undo))
                 }

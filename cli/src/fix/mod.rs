@@ -2,11 +2,11 @@
 
 mod file;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
 use leeway::words::count;
-use leeway::{Check, Cluster, Fix, Question, Settings, Timestamp};
+use leeway::{Check, Cluster, Finding, Fix, Question, Settings, Timestamp};
 
 use file::{decode, encode_like, replace};
 
@@ -46,9 +46,9 @@ impl Fixer {
 
     /// Makes the fixes that are on offer, and tells whether there were any.
     fn edit(&mut self) -> bool {
-        let mut by_file: BTreeMap<&str, Vec<&Fix>> = BTreeMap::new();
-        for fix in self.left.findings.iter().filter_map(|finding| finding.fix.as_ref()) {
-            by_file.entry(&fix.file).or_default().push(fix);
+        let mut by_file: BTreeMap<&str, Vec<(&Fix, &Finding)>> = BTreeMap::new();
+        for (fix, finding) in self.left.findings.iter().filter_map(|finding| Some((finding.fix.as_ref()?, finding))) {
+            by_file.entry(&fix.file).or_default().push((fix, finding));
         }
         let mut changed = false;
         for (position, source) in self.sources.files.iter_mut().enumerate() {
@@ -60,9 +60,10 @@ impl Fixer {
                 render::inform(&format!("left {} alone: part of it is not UTF-8", source.file.name));
                 continue;
             };
-            let (text, made) = leeway::apply_fixes(&text, fixes);
+            let (text, made) = leeway::apply_fixes(&text, fixes.iter().map(|(fix, _)| *fix));
+            let made: HashSet<_> = made.into_iter().map(std::ptr::from_ref).collect();
             let (_, titles) = self.edited.entry(position).or_insert_with(|| (bytes.clone(), Vec::new()));
-            titles.extend(made.iter().map(|fix| fix.title.clone()));
+            titles.extend(fixes.into_iter().filter(|(fix, _)| made.contains(&std::ptr::from_ref(*fix))).map(title));
             *bytes = encode_like(bytes, &text);
             changed |= !made.is_empty();
         }
@@ -84,6 +85,7 @@ impl Fixer {
                 render::patch::file(out, &source.file.name, &before, &after)
             })
         })?;
+        self.changes().flat_map(|(.., titles)| titles).for_each(|title| render::inform(title));
         let fixes: usize = self.changes().map(|(.., titles)| titles.len()).sum();
         render::inform(&format!(
             "{} in {}; {} would be left",
@@ -104,6 +106,16 @@ impl Fixer {
             replace(&source.path, before, after).with_context(|| format!("cannot fix {}", source.file.name))?;
             titles.iter().for_each(|title| render::inform(&format!("fixed {}: {title}", source.file.name)));
         }
+        if self.edited.is_empty() && !self.left.findings.is_empty() {
+            render::inform(
+                "nothing was fixed: no edit is known for these findings, or their objects come from a cluster",
+            );
+        }
         Ok(self.left)
     }
+}
+
+/// Which object an edit is for, and what it does.
+fn title((fix, finding): (&Fix, &Finding)) -> String {
+    finding.object.as_ref().map_or_else(|| fix.title.clone(), |object| format!("{object}: {}", fix.title))
 }

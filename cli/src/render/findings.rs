@@ -3,26 +3,49 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use leeway::words::{count, printable};
+use leeway::words::{count, listed, printable};
 use leeway::{Check, Finding, NotChecked, Severity, Snippet};
 
 use super::{BOLD, DIM, ERROR, NOTE, WARNING};
+use crate::sources::STDIN_NAME;
 
 pub fn check(out: &mut dyn Write, check: &Check) -> io::Result<()> {
-    check.findings.iter().try_for_each(|one| finding(out, one))?;
+    all(out, &check.findings)?;
     not_checked(out, &check.not_checked)?;
     writeln!(out, "{BOLD}{}{BOLD:#}", summary(check))
+}
+
+/// A chart has dozens of templates, and one remedy for all of them.
+pub fn all(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
+    let is_template = |one: &&Finding| one.rule == "unrendered-template";
+    let mut templates = findings.iter().filter(is_template);
+    let others = findings.iter().filter(|one| !is_template(one));
+    others.chain(templates.next()).try_for_each(|one| finding(out, one))?;
+    match templates.count() {
+        0 => Ok(()),
+        more => writeln!(out, "… and {} like it.\n", count(more, "more template")),
+    }
 }
 
 pub fn not_checked(out: &mut dyn Write, gaps: &[NotChecked]) -> io::Result<()> {
     let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for gap in gaps {
-        by_reason.entry(gap.reason).or_default().push(gap.rule);
+        by_reason.entry(gap.reason).or_default().push(gap);
     }
-    for (reason, rules) in by_reason {
-        writeln!(out, "{DIM}not checked: {} ({reason}){DIM:#}", rules.join(", "))?;
+    for (reason, gaps) in by_reason {
+        let rules: Vec<_> = gaps.iter().map(|gap| gap.rule).collect();
+        let objects = gaps.iter().max_by_key(|gap| gap.count).map(|widest| objects_of(widest)).unwrap_or_default();
+        writeln!(out, "{DIM}not checked{objects}: {} ({reason}){DIM:#}", rules.join(", "))?;
     }
     Ok(())
+}
+
+fn objects_of(NotChecked { count, objects, .. }: &NotChecked) -> String {
+    match objects.as_slice() {
+        [] => String::new(),
+        [_] | [_, _] => format!(" for {}", listed(objects)),
+        [first, ..] => format!(" for {first} and {} more", count - 1),
+    }
 }
 
 pub fn summary(check: &Check) -> String {
@@ -35,9 +58,11 @@ pub fn summary(check: &Check) -> String {
     });
     let found =
         if check.findings.is_empty() { "nothing found".to_owned() } else { found.collect::<Vec<_>>().join(", ") };
-    let fixable = check.findings.iter().filter(|finding| finding.fix.is_some()).count();
+    let fixes = || check.findings.iter().filter_map(|finding| finding.fix.as_ref());
+    let piped = fixes().filter(|fix| fix.file == STDIN_NAME).count();
     let asides = [
-        (fixable, "fixable with `--fix`"),
+        (fixes().count() - piped, "fixable with `--fix`"),
+        (piped, "with an edit that `--diff` shows"),
         (check.silenced, "silenced"),
         (check.skipped, "skipped as not Kubernetes objects"),
     ];
@@ -65,6 +90,9 @@ pub fn finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
         writeln!(out, "{DIM}{number} |{DIM:#} {before}{key}{after}")?;
         let (indent, marks) = (" ".repeat(before.chars().count()), "^".repeat(key.chars().count().max(1)));
         writeln!(out, "{DIM}{margin} |{DIM:#} {indent}{style}{marks}{style:#}")?;
+    }
+    if let Some(template) = finding.location.as_ref().and_then(|at| at.template.as_ref()) {
+        writeln!(out, "{margin} {DIM}={DIM:#} from: {}, so change the chart or its values", printable(template))?;
     }
     writeln!(out, "{margin} {DIM}={DIM:#} hint: {}", finding.hint)?;
     match (&finding.fix, finding.fix_withheld) {

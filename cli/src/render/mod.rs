@@ -93,7 +93,7 @@ pub fn complain(message: &str) {
 
 pub fn complain_of(problems: &[Finding]) {
     let mut out = BufWriter::new(anstream::stderr());
-    let _ = problems.iter().try_for_each(|problem| findings::finding(&mut out, problem));
+    let _ = findings::all(&mut out, problems);
 }
 
 /// Columns as kubectl aligns them.

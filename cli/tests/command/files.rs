@@ -51,6 +51,7 @@ fn what_cannot_run_is_status_2_with_its_cause() {
         ("budget snapshot.yaml --now yesterday", "--now"),
         ("drain snapshot.yaml --node node-aa", "did you mean `node-a`?"),
         ("drain snapshot.yaml partial.yaml --node node-c", "no answer can be trusted"),
+        ("drain snapshot.yaml", "|--all>"),
         ("rollout snapshot.yaml --apply empty.yaml", "holds no Deployment"),
         ("history pod/x snapshot.yaml", "KIND/NAME"),
         ("admit snapshot.yaml", "missing field `request`"),

@@ -14,7 +14,10 @@ fn a_fix_keeps_the_encoding_and_a_second_run_changes_nothing() {
     for encode in [|text: &str| text.into(), |text: &str| format!("\u{feff}{text}").into_bytes(), utf16] {
         let folder = Folder::with([("web.yaml", &encode(&text))]);
         let first = folder.run("check --fix web.yaml");
-        assert_eq!((first.status, first.err.as_str()), (0, "fixed web.yaml: set `maxUnavailable: 1`\n"));
+        assert_eq!(
+            (first.status, first.err.as_str()),
+            (0, "fixed web.yaml: PodDisruptionBudget shop/web: set `maxUnavailable: 1`\n")
+        );
         assert_eq!(folder.run("check --fix web.yaml").err, "");
         assert_eq!(fs::read(folder.path("web.yaml")).unwrap(), encode(&mended(&text)));
     }

@@ -1,6 +1,7 @@
 //! The command as a user runs it.
 #![cfg(test)]
 
+mod advice;
 mod ci;
 mod docs;
 mod files;

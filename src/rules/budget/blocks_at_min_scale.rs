@@ -47,7 +47,8 @@ fn check(case: &Case) -> Verdict {
         },
     );
     let hint = format!(
-        "set `maxUnavailable: 1`{}",
+        "{}{}",
+        case.coverage.one_at_a_time(),
         raised.iter().map(|remedy| format!(", or {}", remedy.title)).collect::<String>()
     );
     Verdict::fires(case.at_limit(), message, hint).mended_by([case.one_at_a_time()]).mended_by(raised)

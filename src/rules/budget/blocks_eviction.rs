@@ -24,7 +24,8 @@ fn check(case: &Case) -> Verdict {
     }
     if let Some(limit) = case.budget.limit.as_ref().filter(|limit| case.sources().is_empty() && keeps_all(limit)) {
         let message = format!("{limit} lets no pod go at any size, so no node that has one can be drained");
-        return Verdict::fires(case.at_limit(), message, "set `maxUnavailable: 1`").mended_by([case.one_at_a_time()]);
+        return Verdict::fires(case.at_limit(), message, case.coverage.one_at_a_time())
+            .mended_by([case.one_at_a_time()]);
     }
     if let Some(not_checked) = case.unknown_size() {
         return not_checked;

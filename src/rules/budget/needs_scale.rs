@@ -54,17 +54,18 @@ fn check(case: &Case) -> Verdict {
         spoiler.name()
     );
     let is_job = spoiler.is_of(Kind::Job) || spoiler.is_of(Kind::CronJob);
-    let narrow = if is_job {
-        format!("leave them out with `{JOB_LABEL}` `DoesNotExist`")
-    } else {
-        "narrow the selector".to_owned()
+    let by_count = "use an integer `minAvailable`";
+    let hint = match is_job {
+        _ if case.sources().iter().all(Source::lacks_scale) => format!("{by_count}, or delete the budget"),
+        true => format!("leave them out with `{JOB_LABEL}` `DoesNotExist`, or {by_count}"),
+        false => format!("narrow the selector, or {by_count}"),
     };
     let without_jobs = is_job.then(|| {
         let expression = Value::from_iter([("key", Value::from(JOB_LABEL)), ("operator", "DoesNotExist".into())]);
         let edit = Edit::Append { at: Field::SPEC.key("selector").key("matchExpressions").place(), item: expression };
         Remedy::new("leave the pods of Jobs out of the selector", &case.budget.meta, [edit])
     });
-    Verdict::fires(case.at_limit(), message, format!("{narrow}, or use an integer `minAvailable`"))
+    Verdict::fires(case.at_limit(), message, hint)
         .mended_by(without_jobs)
         .lowered_if(case.sources().iter().all(|source| source.is_of(Kind::DaemonSet)), Severity::Warning)
 }

@@ -29,7 +29,7 @@ fn check(case: &Case) -> Verdict {
     let message = format!("{sum}: all of {} can be down at once", case.source_names());
     let hint = match case.sources().iter().find(|source| case.budget.is_kruise() && source.lacks_scale()) {
         Some(source) => format!("leave out {}, which Kruise counts as -1 pods", source.name()),
-        None => "set `maxUnavailable: 1`, or delete the budget".to_owned(),
+        None => format!("{}, or delete the budget", case.coverage.one_at_a_time()),
     };
     Verdict::fires(case.at_limit(), message, hint).mended_by([case.one_at_a_time()])
 }

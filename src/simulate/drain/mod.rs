@@ -5,6 +5,7 @@ mod timeline;
 mod world;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 
@@ -14,7 +15,7 @@ use timeline::Timeline;
 pub use timeline::{DrainStep, Fate, PodInStep};
 use world::{PodId, World};
 
-use crate::model::{Cluster, Kind, Phase, Pod, PodMode, Unread};
+use crate::model::{Cluster, Kind, Namespace, Phase, Pod, PodMode, Unread, Workload};
 use crate::settings::Settings;
 use crate::words::{nearest, quoted};
 
@@ -43,6 +44,9 @@ pub enum DrainError {
         "the input does not say which pods run on which node; add `kubectl get pods -A -o json`, or ask about all nodes"
     )]
     NoPlacement,
+    /// A namespace has budgets and runs pods, but the input has none of them.
+    #[error("the input lacks the pods of the namespace {}, which may block it; get them with `-A`", quoted(.0))]
+    MissingPods(String),
     /// A cluster withheld what decides it.
     #[error(transparent)]
     Unread(#[from] Unread),
@@ -107,6 +111,9 @@ pub fn drain_in_steps(
                 empty_node(&mut world, node, pods, force, &mut reporter);
             }
             reporter.unplaced = assumed.len();
+            if let Some(namespace) = cluster.namespaces.iter().find(|it| reporter.completes() && hides_pods(it)) {
+                return Err(DrainError::MissingPods(namespace.name.to_string()));
+            }
         }
         Nodes::All => {
             reporter.nodes = placed.len();
@@ -118,6 +125,11 @@ pub fn drain_in_steps(
         }
     }
     Ok(reporter.finish(&world))
+}
+
+fn hides_pods(namespace: &Namespace) -> bool {
+    let runs_pods = |workload: &Arc<Workload>| workload.status.get("replicas").int() > Some(0);
+    !namespace.is_live && !namespace.budgets.is_empty() && namespace.top_workloads().any(runs_pods)
 }
 
 fn stays(pod: &Pod) -> bool {

@@ -150,7 +150,12 @@ impl Reporter {
         self.blocked.push(BlockedPod { pod: pod.meta.path(), node: pod.node.clone(), why: cause.why.clone() });
     }
 
+    pub fn completes(&self) -> bool {
+        self.blocked.is_empty()
+    }
+
     pub fn finish(self, world: &World) -> Drain {
+        let completes = self.completes();
         let mut causes: Vec<_> = self.causes.into_iter().map(|(cause, _)| cause).collect();
         causes.sort_by_key(|cause| std::cmp::Reverse(cause.pods));
         let hit = world.owners.iter().filter(|owner| owner.fewest_ready < owner.ready_at_first).map(|owner| LowPoint {
@@ -177,9 +182,12 @@ impl Reporter {
                 "workloads with no pods in the input have every replica healthy, each on a node of its own".to_owned(),
             );
         }
+        if world.sites.iter().all(|site| site.namespace.budgets.is_empty()) {
+            assumptions.insert(0, "no budget guards any pod, since the input has none".to_owned());
+        }
         assumptions.extend(left_out(world));
         Drain {
-            completes: self.blocked.is_empty(),
+            completes,
             nodes: self.nodes,
             rounds: self.rounds,
             blocked: self.blocked,
@@ -268,6 +276,10 @@ fn remedy(site: &Site, Account { budget, status, failure, .. }: &Account, pod: &
         _ if budget.is_kruise() => {
             "drain again once the replacements are ready: kubectl does not retry Kruise's refusal".to_owned()
         }
-        _ => format!("bring back the missing pods, or keep at most {}", (status.healthy - 1).max(0)),
+        _ if coverage.sources.iter().filter_map(|source| source.workload).any(|it| !it.meta.is_stored()) => {
+            "wait for the pods that the manifest adds; `--pods assumed` plays every replica".to_owned()
+        }
+        _ if status.healthy <= 1 => "bring back the missing pods".to_owned(),
+        _ => format!("bring back the missing pods, or let the budget keep at most {}", status.healthy - 1),
     }
 }

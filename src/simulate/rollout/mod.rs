@@ -24,7 +24,8 @@ use crate::control_plane;
 use crate::model::{Cluster, InPlace, Input, Kind, Namespace, Object, Pod, Record, View, Workload};
 use crate::report::{Ending, Gaps};
 use crate::settings::{Gates, Settings};
-use crate::validate::{Context, Validator};
+use crate::validate::{Context, Validator, workload_change};
+use crate::words::quoted;
 
 /// The kinds whose rollouts are played.
 pub(crate) const ROLLING: [Kind; 5] =
@@ -99,7 +100,14 @@ impl Stage<'_> {
         let (ledger, guards) = Ledger::of(namespace, self.gates, self.now);
         let rolling = changes.workloads.iter().filter(|workload| ROLLING.contains(&workload.kind()));
         for workload in rolling.filter_map(|workload| namespace.namesake(&workload.meta.id)) {
-            answer.rollouts.push(self.roll(namespace, workload, &ledger, &guards)?);
+            let live = self.before.namesake(&workload.meta.id).map(|live| &**live);
+            let faults = workload_change(workload, live);
+            if faults.is_empty() {
+                let mut rollout = self.roll(namespace, workload, live, &ledger, &guards)?;
+                rollout.assumptions.extend(live.is_none().then(|| namesake_elsewhere(cluster, workload)).flatten());
+                answer.rollouts.push(rollout);
+            }
+            answer.refused.extend(workload.meta.findings(faults, &mut Default::default()));
         }
         let is_refused = |set: &Record| {
             answer.refused.iter().skip(refused_before).any(|finding| finding.object == Some((&set.meta).into()))
@@ -114,10 +122,10 @@ impl Stage<'_> {
         &self,
         after: &Namespace,
         workload: &Workload,
+        live: Option<&Workload>,
         ledger: &Ledger,
         guards: &[Guards],
     ) -> Result<Rollout, RolloutError> {
-        let live = self.before.namesake(&workload.meta.id).map(|live| &**live);
         let lineage = Lineage::new(self.before, live, workload);
         let size = if after.is_live && workload.stated_replicas().is_some() {
             workload.replicas()
@@ -150,6 +158,14 @@ impl Stage<'_> {
             !self.before.is_live,
         )
     }
+}
+
+/// Rendered charts often name no namespace, and so would be played as new in the default one.
+fn namesake_elsewhere(cluster: &Cluster, workload: &Workload) -> Option<String> {
+    let is_placed = workload.whole().get("metadata").has("namespace");
+    let mut others = cluster.namespaces.iter().take_while(|_| !is_placed);
+    let other = others.find(|namespace| namespace.namesake(&workload.meta.id).is_some())?;
+    Some(format!("it is not the one of that name in {}; `-n` says where it goes", quoted(&other.name)))
 }
 
 /// Nothing if it is too long to play.

@@ -63,7 +63,7 @@ pub struct Rollout {
     /// Broken pods that it waits for and will not replace.
     pub delete_by_hand: Vec<Text>,
     /// What the answer rests on.
-    pub assumptions: Vec<&'static str>,
+    pub assumptions: Vec<String>,
 }
 
 /// The pods, or machines, when the controller has nothing left to do until more of them turn ready.
@@ -122,7 +122,7 @@ impl Rollout {
             delete_by_hand: played.delete_by_hand,
             assumptions: assumptions
                 .into_iter()
-                .filter_map(|(holds, assumption)| holds.then_some(assumption))
+                .filter_map(|(holds, assumption)| holds.then(|| assumption.to_owned()))
                 .collect(),
             ..Self::new(&start.workload.meta, played.desired, start.pods(false).total(), played.waves, played.ending)
         }
@@ -131,7 +131,7 @@ impl Rollout {
     pub(super) fn of_machines(meta: &Meta, played: control_plane::Played, assumed: bool) -> Self {
         let old_at_first = played.waves.first().map_or(0, |first| first.old);
         let assumptions =
-            if assumed { vec!["every machine is healthy and up to date at the start"] } else { Vec::new() };
+            if assumed { vec!["every machine is healthy and up to date at the start".to_owned()] } else { Vec::new() };
         let waves = played.waves.into_iter().map(|wave| Wave {
             old: wave.old,
             new: wave.new,
