@@ -56,8 +56,12 @@ pub(super) fn merge(original: &Value, patch: &Value, shape: &Shape, at: &Field) 
                 *items = items.iter().filter(stays).cloned().collect();
             }
         } else if key != RETAIN {
-            let slot = draft.slot(key);
-            *slot = merge_value(slot, value, shape.key(key).unwrap_or(&Shape::Any), &at)?;
+            let (slot, shape) = (draft.slot(key), shape.key(key).unwrap_or(&Shape::Any));
+            // The cluster has filled in its defaults by then, so there is a `securityContext` to merge into.
+            if let (Value::Null, Shape::Defaulted(_, default)) = (&slot, shape) {
+                *slot = default(original);
+            }
+            *slot = merge_value(slot, value, shape, &at)?;
         }
     }
     for (key, list, order) in orders {

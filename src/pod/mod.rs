@@ -7,6 +7,7 @@ mod merge;
 mod patch;
 mod placement;
 mod schema;
+mod spelling;
 #[cfg(test)]
 mod tests;
 

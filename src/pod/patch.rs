@@ -3,6 +3,7 @@
 use super::check::check_spec;
 use super::merge::{identity, merge};
 use super::schema::POD;
+use super::spelling::{is_miscased, respelt};
 use crate::field::{Fault, Faults, Field, Step};
 use crate::shape::{Shape, UnknownKeys};
 use crate::value::Value;
@@ -24,7 +25,7 @@ impl From<&Fault> for PatchError {
 
 /// The pod after a strategic merge of `patch`. It is well typed, but not decoded.
 pub(crate) fn patched(pod: &Value, patch: &Value) -> Result<Value, PatchError> {
-    let merged = merge(pod, patch, &POD, &Field::ROOT).map_err(|fault| PatchError::from(&*fault))?;
+    let merged = merged(pod, patch, &Field::ROOT).map_err(|fault| PatchError::from(&*fault))?;
     match type_faults(&merged, &Field::ROOT).0.first() {
         Some(fault) => Err(fault.into()),
         None => Ok(merged),
@@ -40,7 +41,7 @@ pub(crate) fn check_patch(template: &Value, patch: &Value, at: &Field, faults: &
         fault.place.field = at.place().field;
         fault
     };
-    let merged = match merge(template, patch, &POD, at) {
+    let merged = match merged(template, patch, at) {
         Ok(merged) => merged,
         Err(fault) => return faults.0.push(at_patch(*fault)),
     };
@@ -53,6 +54,11 @@ pub(crate) fn check_patch(template: &Value, patch: &Value, at: &Field, faults: &
         fault.place.steps.extend(steps_in_patch(&in_pod, &merged, patch));
         faults.0.push(fault);
     }
+}
+
+fn merged(pod: &Value, patch: &Value, at: &Field) -> Result<Value, Box<Fault>> {
+    let merged = merge(pod, patch, &POD, at)?;
+    Ok(if is_miscased(patch, &POD) { respelt(&merged, &POD) } else { merged })
 }
 
 fn type_faults(pod: &Value, at: &Field) -> Faults {

@@ -59,6 +59,15 @@ fn directives_remove_keys_and_values() {
 }
 
 #[test]
+fn keys_are_read_in_any_case() {
+    assert_eq!(fields("'volumes':[{'name':'v','secret':{'secretname':'a'}}]"), "");
+    assert_eq!(fields("'DNSPolicy':'Other'"), "patch.dnsPolicy");
+    let pod =
+        patched(&json("{'spec':{'nodeSelector':{'a':'1','b':'1'}}}"), &json("{'spec':{'nodeselector':{'b':'2'}}}"));
+    assert_eq!(pod, Ok(json("{'spec':{'nodeSelector':{'a':'1','b':'2'}}}")));
+}
+
+#[test]
 fn an_error_names_its_place() {
     let error = |patch| patched(&template(), &json(patch)).unwrap_err().to_string();
     assert_eq!(error("[]"), "a patch is a mapping, not a list");
@@ -102,6 +111,21 @@ fn the_rest_of_the_spec_is_validated() {
         ("'volumes':[{'name':'a','downwardAPI':{'items':[{'path':'a'}]}}]", "patch.volumes[0].downwardAPI"),
         ("'dnsConfig':{'nameservers':['192.0.2.256']}", "patch.dnsConfig.nameservers[0]"),
         ("'os':{'name':'windows'},'securityContext':{'fsGroup':1}", "patch.securityContext.fsGroup"),
+        ("'dnsConfig':{'nameservers':['010.0.0.00','::ffff:1.1.1.01','0000001::0']}", ""),
+        ("'hostIPC':true,'securityContext':{'sysctls':[{'name':'kernel.shm_next_id'}]}", ""),
+        (
+            "'hostIPC':true,'securityContext':{'sysctls':[{'name':'kernel.sem'}]}",
+            "patch.securityContext.sysctls[0].name",
+        ),
+        ("'securityContext':{'$patch':'replace','runAsUser':-1}", "patch.securityContext.runAsUser"),
+        (
+            "'volumes':[{'name':'a','flocker':{}},{'name':'b','fc':{}}]",
+            "patch.volumes[0].flocker patch.volumes[1].fc.targetWWNs",
+        ),
+        (
+            "'containers':[{'name':'a','image':'a','resources':{'limits':{'cpu':null},'requests':{'cpu':1}}}]",
+            "patch.containers[0].resources.requests",
+        ),
         ("'runtimeClassName':''", "patch.runtimeClassName"),
         ("'hostNetwork':'yes'", "patch"),
         ("'dnsPolicy':'','novel':[{'$patch':1}],'volumes':[{'name':'a','novel':{}}]", ""),

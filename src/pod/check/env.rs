@@ -1,8 +1,7 @@
 //! Environment variables, and the references to the pod's own fields that volumes share with them.
 
-use super::check_exclusive;
 use super::form::Form;
-use super::rule::Rule::{self, All, AnyOf, Each, EachUnindexed, Formed, Keys, Needed, OneOf, With};
+use super::rule::Rule::{self, All, Each, EachUnindexed, ExactlyOne, Formed, Keys, Needed, OneOf, With};
 use super::rule::{SUBDOMAIN, report_clash};
 use crate::field::{Faults, Field};
 use crate::forms::names::Name;
@@ -13,7 +12,6 @@ use crate::words::quoted;
 pub(super) static VARIABLES: Rule =
     Each(&All(&[Keys(&[("name", Needed(&Formed(Form::EnvName))), ("valueFrom", VALUE_FROM)]), With(check_one_value)]));
 
-const VALUE_SOURCES: &[&str] = &["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef"];
 static VALUE_FROM: Rule = All(&[
     Keys(&[
         ("fieldRef", With(|reference, at, faults| check_field_ref(reference, ENV_FIELDS, at, faults))),
@@ -21,15 +19,14 @@ static VALUE_FROM: Rule = All(&[
         ("configMapKeyRef", KEY_REF),
         ("secretKeyRef", KEY_REF),
     ]),
-    AnyOf(VALUE_SOURCES),
-    With(|source, at, faults| check_exclusive(source, VALUE_SOURCES, at, faults)),
+    // `fileKeyRef` is newer than Kruise's types, which drop it.
+    ExactlyOne(&["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef"]),
 ]);
 static KEY_REF: Rule = Keys(&[("name", Needed(&SUBDOMAIN)), ("key", Needed(&Formed(Form::DataKey)))]);
 
-const OBJECTS: &[&str] = &["configMapRef", "secretRef"];
 pub(super) static SOURCES: Rule = All(&[
     Each(&Keys(&[("prefix", Formed(Form::EnvName)), ("configMapRef", OBJECT_REF), ("secretRef", OBJECT_REF)])),
-    EachUnindexed(&All(&[AnyOf(OBJECTS), With(|source, at, faults| check_exclusive(source, OBJECTS, at, faults))])),
+    EachUnindexed(&ExactlyOne(&["configMapRef", "secretRef"])),
 ]);
 static OBJECT_REF: Rule = Keys(&[("name", Needed(&With(check_name_prefix)))]);
 

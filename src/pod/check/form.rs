@@ -1,6 +1,6 @@
 //! The forms of text that only pods have.
 
-use std::net::Ipv6Addr;
+use std::net::IpAddr;
 
 use crate::field::{Faults, Field};
 use crate::words::quoted;
@@ -41,7 +41,7 @@ impl Form {
             Self::EnvName => is_file_name() && !text.starts_with(|c: char| c.is_ascii_digit()),
             Self::DataKey => is_file_name() && text.len() <= 253,
             Self::Header => made_of(b"-"),
-            Self::Ip => is_ipv4(text) || text.parse::<Ipv6Addr>().is_ok(),
+            Self::Ip => without_leading_zeros(text).parse::<IpAddr>().is_ok(),
             Self::Sysctl => text.len() <= 253 && text.split(['.', '/']).all(|word| is_word(word, &['-', '_'])),
             Self::Path => text.split('/').all(|part| part != ".."),
             Self::AbsolutePath => text.starts_with('/'),
@@ -72,7 +72,12 @@ impl Form {
     }
 }
 
-/// Kubernetes allows leading zeros, which the standard parser refuses.
-fn is_ipv4(text: &str) -> bool {
-    text.split('.').count() == 4 && text.split('.').all(|part| !part.starts_with('+') && part.parse::<u8>().is_ok())
+/// Kubernetes allows them in an address, and the standard parser does not.
+fn without_leading_zeros(text: &str) -> String {
+    let trimmed = text.split_inclusive(['.', ':']).flat_map(|group| {
+        let rest = group.trim_start_matches('0');
+        let was_zero = rest != group && !rest.starts_with(|c: char| c.is_ascii_hexdigit());
+        [if was_zero { "0" } else { "" }, rest]
+    });
+    trimmed.collect()
 }

@@ -13,7 +13,7 @@ mod security;
 mod volume;
 
 use self::form::Form;
-use self::rule::Rule::{self, All, AnyOf, Each, EvenEmpty, Formed, Keys, Needed, OneOf, ReportedAs, Unique, With};
+use self::rule::Rule::{self, All, Each, EvenEmpty, ExactlyOne, Formed, Keys, Needed, OneOf, ReportedAs, Unique, With};
 use self::rule::{DNS_LABEL, POSITIVE, QUALIFIED, SUBDOMAIN, Seen, indexed};
 use crate::field::{Faults, Field};
 use crate::forms::labels::check_labels;
@@ -53,10 +53,8 @@ static RESOURCE_CLAIM: Rule = All(&[
         ("resourceClaimName", EvenEmpty(&SUBDOMAIN)),
         ("resourceClaimTemplateName", EvenEmpty(&SUBDOMAIN)),
     ]),
-    AnyOf(CLAIM_SOURCES),
-    With(|claim, at, faults| check_exclusive(claim, CLAIM_SOURCES, at, faults)),
+    ExactlyOne(&["resourceClaimName", "resourceClaimTemplateName"]),
 ]);
-const CLAIM_SOURCES: &[&str] = &["resourceClaimName", "resourceClaimTemplateName"];
 
 pub(super) fn check_spec(spec: &Value, at: &Field, faults: &mut Faults) {
     let volumes = volume::check_volumes(spec.get("volumes"), &at.key("volumes"), faults);
@@ -77,14 +75,6 @@ pub(super) fn check_spec(spec: &Value, at: &Field, faults: &mut Faults) {
             "`dnsPolicy: None` leaves the pod without a name server",
             "list one in `dnsConfig.nameservers`",
         );
-    }
-}
-
-/// For alternatives whose clash the cluster reports at the object that holds them.
-fn check_exclusive(object: &Value, keys: &[&str], at: &Field, faults: &mut Faults) {
-    let mut set = keys.iter().filter(|key| object.has(key));
-    if let (Some(first), Some(second)) = (set.next(), set.next()) {
-        rule::report_clash(first, second, at, faults);
     }
 }
 

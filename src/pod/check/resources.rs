@@ -22,8 +22,9 @@ fn is_huge_pages(name: &str) -> bool {
     name.starts_with("hugepages-")
 }
 
+/// A null that a patch leaves in a list of amounts is read as zero.
 fn amount(value: &Value) -> Option<Quantity> {
-    Quantity::of(value).map(Quantity::rounded)
+    Quantity::of(value.present().unwrap_or(&Value::Int(0))).map(Quantity::rounded)
 }
 
 pub(super) fn check_amounts(resources: &Value, at: &Field, faults: &mut Faults) {
@@ -35,7 +36,7 @@ pub(super) fn check_amounts(resources: &Value, at: &Field, faults: &mut Faults) 
         (limits.entries().len() > FEW).then(|| limits.entries().iter().map(|(name, limit)| (name, limit)).collect());
     for (name, request) in requests.entries() {
         let Some(request) = amount(request) else { continue };
-        let limit = many.as_ref().map_or_else(|| Some(limits.get(name)), |many| many.get(name).copied());
+        let limit = many.as_ref().map_or_else(|| limits.as_map()?.get(name), |many| many.get(name).copied());
         let is_exclusive = is_extended(name) || is_huge_pages(name);
         match limit.and_then(amount) {
             Some(limit) if request.nanos > limit.nanos || is_exclusive && request.nanos < limit.nanos => {

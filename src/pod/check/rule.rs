@@ -1,4 +1,4 @@
-//! Validation as tables. A check walks the keys that are present, and allocates only for a fault.
+//! Validation as tables. A check walks the keys that are present.
 
 use foldhash::HashSet;
 
@@ -30,6 +30,9 @@ pub(super) enum Rule {
     Choice(Table),
     /// One of these keys must be set.
     AnyOf(&'static [&'static str]),
+    /// Only one of these keys may be set. The cluster reports a clash at the object that holds them.
+    AtMostOne(&'static [&'static str]),
+    ExactlyOne(&'static [&'static str]),
     /// For a key that must be set.
     Needed(&'static Rule),
     /// For a key at which an empty string is a value.
@@ -87,6 +90,16 @@ impl Rule {
                 faults
                     .add(at, "none of the alternatives is set", format!("add {}", choices(keys.iter().copied())))
                     .rule("missing-field");
+            }
+            Self::AtMostOne(keys) => {
+                let mut set = keys.iter().filter(|key| value.has(key));
+                if let (Some(first), Some(second)) = (set.next(), set.next()) {
+                    report_clash(first, second, at, faults);
+                }
+            }
+            Self::ExactlyOne(keys) => {
+                Self::AnyOf(keys).check(value, at, faults);
+                Self::AtMostOne(keys).check(value, at, faults);
             }
             Self::Needed(rule) | Self::EvenEmpty(rule) | Self::ReportedAs(_, rule) | Self::Inside(_, rule) => {
                 rule.check(value, at, faults)

@@ -146,7 +146,10 @@ fn has_host_process(spec: &Value) -> bool {
 
 /// The field that makes a pod share this sysctl with its node.
 fn namespace_flag(sysctl: &str) -> Option<&'static str> {
-    let is_ipc = ["kernel.shm", "kernel.msg", "kernel.sem", "fs.mqueue."].iter().any(|start| sysctl.starts_with(start));
+    const IPC: [&str; 10] =
+        ["sem", "shm", "shmall", "shmmax", "shmmni", "shm_rmid_forced", "msg", "msgmax", "msgmnb", "msgmni"];
+    let is_ipc =
+        sysctl.strip_prefix("kernel.").is_some_and(|name| IPC.contains(&name)) || sysctl.starts_with("fs.mqueue.");
     if is_ipc { Some("hostIPC") } else { sysctl.starts_with("net.").then_some("hostNetwork") }
 }
 

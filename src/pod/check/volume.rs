@@ -2,12 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::check_exclusive;
 use super::env::{check_field_ref, check_resource_ref};
 use super::form::Form;
 use super::rule::Rule::{
-    self, All, AnyOf, Anything, Choice, Each, EachUnindexed, EvenEmpty, Forbidden, Formed, Inside, Keys, Needed, OneOf,
-    ReportedAs, Unique, With, Within,
+    self, All, AtMostOne, Choice, Each, EachUnindexed, EvenEmpty, ExactlyOne, Forbidden, Formed, Inside, Keys, Needed,
+    OneOf, ReportedAs, Unique, With, Within,
 };
 use super::rule::{DNS_LABEL, PULL_POLICY, SET, SUBDOMAIN, Seen, indexed, report_clash};
 use crate::field::{Faults, Field};
@@ -31,14 +30,19 @@ static SOURCE: Rule = Choice(&[
     ("nfs", Keys(&[("server", SET), ("path", Needed(&Formed(Form::AbsolutePath)))])),
     ("iscsi", Keys(&[("targetPortal", SET), ("iqn", SET), ("lun", BYTE)])),
     ("glusterfs", Keys(&[("endpoints", SET), ("path", SET)])),
-    ("flocker", Anything),
+    ("flocker", ExactlyOne(&["datasetName", "datasetUUID"])),
     ("persistentVolumeClaim", Keys(&[("claimName", SET)])),
     ("rbd", Keys(&[("monitors", SET), ("image", SET)])),
     ("cinder", Keys(&[("volumeID", SET)])),
     ("cephfs", ReportedAs("cephFS", &Keys(&[("monitors", SET)]))),
     ("quobyte", Keys(&[("registry", SET), ("volume", SET)])),
     ("downwardAPI", ReportedAs("downwarAPI", &Keys(&[("defaultMode", MODE), ("items", FIELD_FILES)]))),
-    ("fc", Anything),
+    (
+        "fc",
+        With(|disk, at, faults| {
+            ExactlyOne(&["targetWWNs", "wwids"]).check(disk, &at.renamed("", "targetWWNs"), faults)
+        }),
+    ),
     ("flexVolume", Keys(&[("driver", SET)])),
     ("configMap", Keys(&[("name", SET), ("defaultMode", MODE), ("items", KEY_FILES)])),
     ("azureFile", Keys(&[("secretName", SET), ("shareName", SET)])),
@@ -68,7 +72,6 @@ const HOST_PATH_TYPE: Rule =
 
 static KEY_FILES: Rule = Each(&Keys(&[("key", SET), ("path", FILE), ("mode", MODE)]));
 
-const FILE_SOURCES: &[&str] = &["fieldRef", "resourceFieldRef"];
 const FILE_FIELDS: &[&str] =
     &["metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations"];
 static FIELD_FILES: Rule = ReportedAs(
@@ -80,8 +83,7 @@ static FIELD_FILES: Rule = ReportedAs(
             ("fieldRef", With(|reference, at, faults| check_field_ref(reference, FILE_FIELDS, at, faults))),
             ("resourceFieldRef", All(&[Keys(&[("containerName", SET)]), With(check_resource_ref)])),
         ]),
-        AnyOf(FILE_SOURCES),
-        With(|file, at, faults| check_exclusive(file, FILE_SOURCES, at, faults)),
+        ExactlyOne(&["fieldRef", "resourceFieldRef"]),
     ])),
 );
 
@@ -94,7 +96,7 @@ static PROJECTION: Rule = All(&[
         ("downwardAPI", Keys(&[("items", FIELD_FILES)])),
         ("serviceAccountToken", Keys(&[("expirationSeconds", Within(600, 1 << 32))])),
     ]),
-    With(|source, at, faults| check_exclusive(source, PROJECTED, at, faults)),
+    AtMostOne(PROJECTED),
 ]);
 
 static CLAIM: Rule = Keys(&[
@@ -148,6 +150,10 @@ fn check_claim_template(template: &Value, at: &Field, faults: &mut Faults) {
     check_labels(template.at("metadata.labels"), &at.key("metadata").key("labels"), faults);
     let at = at.key("spec");
     CLAIM.check(template.get("spec"), &at, faults);
+    let modes = || template.at("spec.accessModes").items().iter().map(Value::str);
+    if modes().any(|mode| mode == "ReadWriteOncePod") && modes().any(|mode| mode != "ReadWriteOncePod") {
+        faults.add(&at.key("accessModes"), "`ReadWriteOncePod` excludes every other mode", "keep one of them");
+    }
     if Quantity::of(template.at("spec.resources.requests.storage")).is_none_or(|size| size.nanos <= 0) {
         faults.add(
             &at.key("resources").unreported("requests").entry("storage"),

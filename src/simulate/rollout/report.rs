@@ -122,7 +122,8 @@ impl Rollout {
             delete_by_hand: played.delete_by_hand,
             assumptions: assumptions
                 .into_iter()
-                .filter_map(|(holds, assumption)| holds.then(|| assumption.to_owned()))
+                .filter_map(|(holds, assumption)| holds.then_some(assumption))
+                .map(str::to_owned)
                 .collect(),
             ..Self::new(&start.workload.meta, played.desired, start.pods(false).total(), played.waves, played.ending)
         }
