@@ -42,8 +42,8 @@ pub fn patch(bytes: &[u8]) {
 pub fn admission(bytes: &[u8]) {
     let Some((request, objects)) = str::from_utf8(bytes).ok().and_then(|text| text.split_once('\n')) else { return };
     let settings = r#"{"guardDeletes": true, "denyAcrossObjects": true, "kruiseFeatureGates": {"PodUnavailableBudgetUpdateGate": true}}"#;
-    let settings = settings.parse().ok().and_then(|settings| Settings::from_value(&settings).ok());
-    if let (Ok(request), Some(settings)) = (serde_json::from_str::<Request>(request), settings) {
+    let settings = Settings::from_value(&settings.parse().unwrap()).unwrap();
+    if let Ok(request) = serde_json::from_str::<Request>(request) {
         let response = admit(&request, &settings, &cluster(objects), NOW);
         assert_eq!(response.allowed(), response.causes.is_empty());
         assert!(!response.message().into_iter().chain(response.warnings()).any(|line| line.contains(char::is_control)));

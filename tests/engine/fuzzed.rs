@@ -1,4 +1,4 @@
-//! The inputs that fuzzing has found, each in the folder of its target.
+//! Inputs for the fuzz targets, among them all that once failed, each in the folder of its target.
 
 #[path = "../../fuzz/targets/lib.rs"]
 mod targets;
@@ -11,12 +11,9 @@ fn what_once_failed_passes() {
         ("admission", targets::admission),
         ("simulations", targets::simulations),
     ];
-    let mut replayed = 0;
     for (name, target) in targets {
-        for seed in std::path::Path::new("fuzz/seeds").join(name).read_dir().into_iter().flatten() {
+        for seed in std::path::Path::new("fuzz/seeds").join(name).read_dir().unwrap() {
             target(&std::fs::read(seed.unwrap().path()).unwrap());
-            replayed += 1;
         }
     }
-    assert!(replayed > 0);
 }

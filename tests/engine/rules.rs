@@ -25,13 +25,18 @@ fn the_labelled_examples_fire_their_rules_and_their_fixes_hold() {
         .filter(|file| file.extension().unwrap() == "yaml")
         .collect();
     assert!(files.len() >= 30);
+    let mut mended = 0;
     for file in files {
         let text = std::fs::read_to_string(&file).unwrap();
         let expected = text.lines().next().unwrap().strip_prefix("# expect:").unwrap().split([' ', ',']);
         let expected: Vec<_> = expected.filter(|rule| !["", "clean"].contains(rule)).collect();
         assert_eq!(fired(&text), expected, "{file:?}");
-        assert!(fixed(&text) == text || fired(&fixed(&text)).is_empty(), "{file:?}");
+        if fixed(&text) != text {
+            assert_eq!(fired(&fixed(&text)), [""; 0], "{file:?}");
+            mended += 1;
+        }
     }
+    assert!(mended >= 8, "{mended}");
 }
 
 #[test]

@@ -5,6 +5,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
+/// The settings under which the cases were recorded. They hold the cluster's own verdicts, so hazards must not deny.
+pub const RECORDED: &str = r#"{"failOn": "invalid", "kruiseFeatureGates": {"PodUnavailableBudgetUpdateGate": true}}"#;
+
 /// Every case in `folder` whose file's first word is `family`.
 pub fn family(folder: &Path, family: &str) -> Vec<Value> {
     let mut files: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();

@@ -65,9 +65,7 @@ fn only<T: serde::Serialize>(answers: &[T]) -> Value {
 
 #[test]
 fn admissions() {
-    // The recordings hold the cluster's own verdicts, so hazards must not deny.
-    let settings = r#"{"failOn": "invalid", "kruiseFeatureGates": {"PodUnavailableBudgetUpdateGate": true}}"#;
-    let settings = Settings::from_value(&settings.parse().unwrap()).unwrap();
+    let settings = Settings::from_value(&cases::RECORDED.parse().unwrap()).unwrap();
     replay("admit", |case| {
         let request = case.0["request"].to_string();
         let request: Request = serde_json::from_str(&request).unwrap();

@@ -4,6 +4,7 @@
 //! the rest. In an `sh` block, which may need a cluster, each `leeway` command must be one that the parser takes.
 
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use crate::{Folder, LEEWAY, repository};
 
@@ -55,8 +56,13 @@ fn each_command_in_a_shell_block_is_one_that_the_parser_takes() {
         for step in steps {
             let words: Vec<_> =
                 step.split_whitespace().take_while(|word| !word.starts_with(['#', '>', '&', ';'])).collect();
-            let answer = Folder::with([]).run(&format!("{} --help", words.join(" ")));
-            assert!(answer.status == 0 && answer.out.contains("Usage:"), "{page:?}: `leeway {step}`: {}", answer.err);
+            // In an empty folder and without a cluster it can only fail, but not for its arguments.
+            let folder = Folder::with([]);
+            let mut command = folder.command(LEEWAY);
+            let output =
+                command.args(words).env_clear().env("KUBECONFIG", folder.path("none")).stdin(Stdio::null()).output();
+            let said = String::from_utf8(output.unwrap().stderr).unwrap();
+            assert!(!said.contains("--help"), "{page:?}: `leeway {step}`: {said}");
             commands += 1;
         }
     }

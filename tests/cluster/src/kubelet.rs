@@ -13,9 +13,6 @@ use crate::api::{Api, object_path, text};
 /// A pod with this word in the name of an image runs, but never turns ready.
 pub const NEVER_READY: &str = "never-ready";
 
-/// A pod with this annotation is left alone, so that a test can set its status.
-pub const HANDS_OFF: &str = "leeway.test/hands-off";
-
 /// If a StatefulSet's pod is back under its name before the disruption controller has seen it go, its budget counts
 /// it as disrupted for two minutes.
 const SHUTDOWN: Duration = Duration::from_secs(2);
@@ -72,9 +69,6 @@ impl Kubelet {
 
     /// Takes a pod one step on. Returns false if that must be tried again later.
     fn advance(&mut self, pod: &Value, since: Instant) -> Result<bool> {
-        if pod.pointer("/metadata/annotations").is_some_and(|annotations| annotations.get(HANDS_OFF).is_some()) {
-            return Ok(true);
-        }
         let (path, uid) = (object_path(pod)?, text(pod, "/metadata/uid")?);
         let reply = if pod.pointer("/metadata/deletionTimestamp").is_some() {
             if since.elapsed() < SHUTDOWN {

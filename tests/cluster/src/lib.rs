@@ -26,7 +26,7 @@ mod wait;
 
 pub use api::{Api, Reply, collection_path, object_path};
 pub use control_plane::{ControlPlane, Options};
-pub use kubelet::{HANDS_OFF, NEVER_READY};
+pub use kubelet::NEVER_READY;
 pub use process::{Daemon, Output, available, free_port, leeway, run};
 pub use relay::Relay;
 pub use server::{Server, budget, creation, workload};

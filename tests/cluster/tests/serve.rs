@@ -67,8 +67,8 @@ fn install(cluster: &ControlPlane, server: &Server) -> Result<()> {
     }
     until("every watch to sync", || {
         let metrics = server.get("/metrics")?.body;
-        let mut lines = metrics.as_str().unwrap().lines();
-        Ok(!lines.any(|line| line.starts_with("leeway_watch_synced") && line.ends_with(" 0")))
+        let watches = || metrics.as_str().unwrap().lines().filter(|line| line.starts_with("leeway_watch_synced"));
+        Ok(watches().next().is_some() && watches().all(|line| line.ends_with(" 1")))
     })?;
     run(leeway()?.args(["check", "--fail-on=note", MANIFESTS]), "")?.success().map(drop)
 }

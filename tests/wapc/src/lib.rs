@@ -14,6 +14,7 @@ use serde_json::json;
 use wapc::WapcHost;
 use wasmtime_provider::{WasmtimeEngineProviderBuilder, WasmtimeEngineProviderPre};
 
+pub use cases::RECORDED;
 pub use cluster::{answer, is_granted};
 
 /// Whatever went wrong.
@@ -21,9 +22,6 @@ pub type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// The built module, from the project's root.
 pub const MODULE: &str = "dist/leeway-policy.wasm";
-
-/// The settings under which the cases were recorded. They hold the cluster's own verdicts, so hazards must not deny.
-pub const RECORDED: &str = r#"{"failOn": "invalid", "kruiseFeatureGates": {"PodUnavailableBudgetUpdateGate": true}}"#;
 
 /// A file of the project.
 pub fn path(file: &str) -> PathBuf {

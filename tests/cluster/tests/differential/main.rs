@@ -13,9 +13,10 @@ mod specs;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::{env, fs, thread};
+use std::{env, fs};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 use test_cluster::{ControlPlane, Options};
 
 use case::Case;
@@ -65,17 +66,9 @@ fn ask_the_cluster(seeds: &[u64]) -> Result<Option<Vec<Case>>> {
     Ok(Some(cases))
 }
 
-fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> Result<U> + Sync) -> Result<Vec<U>> {
-    thread::scope(|scope| {
-        let shares = items.chunks(items.len().div_ceil(THREADS).max(1));
-        let threads: Vec<_> =
-            shares.map(|share| scope.spawn(|| share.iter().map(&work).collect::<Result<Vec<_>>>())).collect();
-        let mut results = Vec::new();
-        for thread in threads {
-            results.extend(thread.join().map_err(|_| anyhow!("a thread panicked"))??);
-        }
-        Ok(results)
-    })
+/// The threads mostly wait for the API server, so there are more of them than cores.
+fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> Result<U> + Sync + Send) -> Result<Vec<U>> {
+    rayon::ThreadPoolBuilder::new().num_threads(THREADS).build()?.install(|| items.par_iter().map(work).collect())
 }
 
 fn variable(name: &str, default: u64) -> Result<u64> {

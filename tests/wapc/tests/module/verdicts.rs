@@ -79,7 +79,8 @@ fn lists_are_constant_and_pods_are_never_read_from_a_cache() {
     }
     for kind in leeway::admission::LISTED {
         let asked = format!(r#""api_version":"{}","kind":"{}""#, kind.api_version(), kind.name());
-        assert!(watches.iter().filter(|watch| watch.contains(&asked)).count() <= 3, "{watches:#?}");
+        let forms = watches.iter().filter(|watch| watch.contains(&asked)).count();
+        assert!((1..=3).contains(&forms), "{kind:?}: {watches:#?}");
     }
     let mut narrowed = watches.iter().filter(|watch| watch.contains("_selector"));
     assert!(watches.len() > 10 && narrowed.all(|watch| watch.contains(r#"_selector":"!pod-template-hash""#)));
