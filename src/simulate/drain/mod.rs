@@ -45,7 +45,7 @@ pub enum DrainError {
     )]
     NoPlacement,
     /// A namespace has budgets and runs pods, but the input has none of them.
-    #[error("the input lacks the pods of the namespace {}, which may block it; get them with `-A`", quoted(.0))]
+    #[error("the input lacks the pods of the namespace {}, which may block it; get them with `-A`, or pass `--pods given`", quoted(.0))]
     MissingPods(String),
     /// A cluster withheld what decides it.
     #[error(transparent)]
