@@ -58,6 +58,11 @@ impl Question<'_> {
         }
     }
 
+    /// Whether its answer can show a stored object's line or whole template. Keeping that text is a tenth of reading it.
+    pub fn needs_text(self) -> bool {
+        !matches!(self, Self::Budgets | Self::Drain)
+    }
+
     /// The namespaces that it is about, with `files` laid over the cluster; nothing if it needs them all.
     pub fn namespaces(self, files: &Input) -> Option<BTreeSet<Text>> {
         let of = |input: &Input| input.objects.iter().map(|object| object.meta().namespace.clone()).collect();

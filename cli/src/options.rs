@@ -93,7 +93,9 @@ impl Options {
 
     /// What the paths hold, laid over what the cluster holds.
     pub fn input(&self, question: Question) -> Result<Input> {
-        let files = self.read(&self.sources(&self.paths)?)?;
+        let mut sources = self.sources(&self.paths)?;
+        sources.files.iter_mut().for_each(|source| source.file.keeps_text = question.needs_text());
+        let files = self.read(&sources)?;
         Ok(laid_over(self.stored(question, &files)?, files))
     }
 

@@ -43,7 +43,7 @@ impl Sources {
                     } else {
                         path.strip_prefix(".").unwrap_or(&path).to_string_lossy()
                     };
-                    let file = File { name: name.as_ref().into(), namespace: namespace.into(), found_in_folder };
+                    let file = File { namespace: namespace.into(), found_in_folder, ..File::named(&name) };
                     sources.files.push(Source { file, path, held: None });
                 }
             }

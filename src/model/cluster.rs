@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use serde::Deserialize;
 
 use super::{CustomWorkloads, Input, Kind, Namespace, Object, Phase, Population, Record, Reference, View};
+use crate::parallel;
 use crate::report::Finding;
 use crate::value::Value;
 
@@ -64,7 +65,7 @@ impl Cluster {
     ) -> Self {
         // Pods that could not be read are not known to be absent.
         let mode = if mode == PodMode::Given && unread.contains(&Kind::Pod) { PodMode::Auto } else { mode };
-        objects.sort_by(order);
+        parallel::sort_by(&mut objects, order);
         let mut replaced = Vec::new();
         objects.dedup_by(|later, earlier| {
             let is_same = order(later, earlier).is_eq() && !later.name().is_empty();

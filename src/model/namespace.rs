@@ -29,6 +29,7 @@ pub(crate) struct Namespace {
     pub assumed: OnceLock<Population>,
     pub singled_out: OnceLock<BTreeSet<(Text, i64)>>,
     by_relation: OnceLock<Relations>,
+    workloads_by_name: OnceLock<Index>,
 }
 
 /// Who points at a workload, by that workload's name.
@@ -124,7 +125,16 @@ impl Namespace {
     }
 
     pub fn workloads_named(&self, name: &str) -> &[Arc<Workload>] {
-        named(&self.workloads, name, |workload| &workload.meta)
+        if self.workloads.is_empty() {
+            return &[];
+        }
+        // Each pod asks this, and halving the list would follow a pointer at every step.
+        let index = self
+            .workloads_by_name
+            .get_or_init(|| self.workloads.iter().map(|workload| workload.meta.name().as_str()).zip(0..).collect());
+        let is_named = |position: &usize| self.workloads.get(*position).is_some_and(|it| it.meta.name() == name);
+        let mut positions = index.get(name).filter(is_named);
+        positions.next().and_then(|first| self.workloads.get(first..=first + positions.count())).unwrap_or_default()
     }
 
     /// The workload with this group, kind and name, whatever its uid.

@@ -103,7 +103,7 @@ impl<'a> DocumentReader<'a> {
             }
             Header::Known(kind) => {
                 self.input.read += 1;
-                let origin = origin(kind.keeps_source());
+                let origin = origin(kind.keeps_source() && (self.file.keeps_text || !value.get("metadata").has("uid")));
                 let extent =
                     if document.is_json && masks::hides_template(kind) { Extent::Masked } else { Extent::Whole };
                 let object = Object::new(kind, value, &self.file.namespace, Some(origin), extent);

@@ -20,12 +20,14 @@ pub struct File {
     pub namespace: Text,
     /// The user did not name it, so it may well be no manifest at all.
     pub found_in_folder: bool,
+    /// Whether the text of objects that a cluster has stored is kept. See [`crate::Question::needs_text`].
+    pub keeps_text: bool,
 }
 
 impl File {
     /// A file that the user named, with `default` as its namespace.
     pub fn named(name: &str) -> Self {
-        Self { name: name.into(), namespace: "default".into(), found_in_folder: false }
+        Self { name: name.into(), namespace: "default".into(), found_in_folder: false, keeps_text: true }
     }
 
     /// What an API server sent. It has no name, since no finding can point into it and no fix can edit it.

@@ -1,6 +1,9 @@
 //! Drains, rollouts, revisions and statuses, from a real snapshot and from manifests alone.
 
-use leeway::{DrainError, Ending, Kubectl, Nodes, Outcome, Rollout, RolloutError, Settings, Target, TargetError};
+use leeway::{
+    Cluster, DrainError, Ending, File, Input, Kubectl, Nodes, Outcome, PodMode, Rollout, RolloutError, Settings,
+    Target, TargetError,
+};
 use serde_json::Value;
 
 use crate::manifests::*;
@@ -244,4 +247,17 @@ fn a_drain_does_not_pass_in_silence_on_part_of_a_snapshot() {
     assert!(unguarded.completes && unguarded.assumptions[0].starts_with("no budget guards"));
     let partial = drain_without(|item| item["kind"] == "Pod" && item["metadata"]["namespace"] == "shop");
     assert_eq!(partial.unwrap_err(), DrainError::MissingPods("shop".to_owned()));
+}
+
+#[test]
+fn budgets_and_drains_need_no_text_of_stored_objects() {
+    let answers = |keeps_text, mode| {
+        let input = Input::from_text(File { keeps_text, ..File::named("snapshot") }, &snapshot());
+        let cluster = Cluster::new(input, mode);
+        let drain = leeway::drain(&cluster, &Nodes::All, false, &Settings::default(), now()).unwrap();
+        serde_json::json!([leeway::budgets(&cluster, now()), drain])
+    };
+    for mode in [PodMode::Auto, PodMode::Assumed] {
+        assert_eq!(answers(false, mode), answers(true, mode));
+    }
 }

@@ -209,7 +209,10 @@ fn left_out(world: &World) -> impl Iterator<Item = String> {
                 && namespace.pods_of(workload, &namespace.given).is_empty()
         };
         // A stored workload without pods has none. A manifest's may merely be missing from the input.
-        let manifests = namespace.top_workloads().filter(|workload| namespace.is_live && !workload.meta.is_stored());
+        let manifests = namespace
+            .workloads
+            .iter()
+            .filter(|workload| namespace.is_live && !workload.meta.is_stored() && namespace.parent(workload).is_none());
         workloads.extend(manifests.filter(lacks_pods).map(|workload| ObjectName::from(&workload.meta)));
         let is_idle = |account: &&Account| {
             account.status.healthy == 0 && selected(namespace, account.budget, namespace.pods()).is_empty()
