@@ -14,6 +14,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+const SOURCES: [&str; 2] = ["file", "pipe"];
 const SNAPSHOT_QUESTIONS: [&str; 3] = ["budget", "check", "drain --all"];
 
 struct Bench {
@@ -61,11 +62,8 @@ impl Bench {
         Run::new(&self.leeway, question).path(input)
     }
 
-    fn by_file_and_pipe(&self, question: &str, input: &str, times: usize) -> Result<[(&'static str, Cost); 2]> {
-        Ok([
-            ("file", self.run(question, input).median(times)?),
-            ("pipe", self.run(question, "-").piped_from(input).median(times)?),
-        ])
+    fn run_from(&self, source: &str, question: &str, input: &str) -> Run {
+        if source == "pipe" { self.run(question, "-").piped_from(input) } else { self.run(question, input) }
     }
 
     fn peers(&self) -> Result {
@@ -83,12 +81,11 @@ impl Bench {
         row("`check`, 10,000 spreads", self.run("check", &spreads).median(7)?, "conftest", conftest);
 
         let snapshot = self.generate("cluster.json", "cluster 15000")?;
-        let jq = [
-            Run::new("jq", "empty").path(&snapshot).median(3)?,
-            Run::new("jq", "empty").piped_from(&snapshot).median(3)?,
-        ];
-        for question in SNAPSHOT_QUESTIONS {
-            for ((source, cost), jq) in self.by_file_and_pipe(question, &snapshot, 7)?.into_iter().zip(jq) {
+        let jq = || Run::new("jq", "empty");
+        for (source, jq) in SOURCES.into_iter().zip([jq().path(&snapshot), jq().piped_from(&snapshot)]) {
+            let [budget, check, drain] = SNAPSHOT_QUESTIONS.map(|question| self.run_from(source, question, &snapshot));
+            let [jq, own @ ..] = Run::medians([jq, budget, check, drain], 7)?;
+            for (question, cost) in SNAPSHOT_QUESTIONS.into_iter().zip(own) {
                 row(&format!("`{question}`, 15,000 pods, {source}"), cost, "`jq empty`", jq);
             }
         }
@@ -108,12 +105,9 @@ impl Bench {
             let small = self.generate("cluster.json", &format!("cluster 15000 --teams {teams}"))?;
             let large = self.generate("largest.json", &format!("cluster 150000 --teams {teams}"))?;
             for question in SNAPSHOT_QUESTIONS {
-                let costs = self
-                    .by_file_and_pipe(question, &small, 5)?
-                    .into_iter()
-                    .zip(self.by_file_and_pipe(question, &large, 3)?);
-                for ((source, small), (_, large)) in costs {
-                    growth_row(&format!("`{question}`, `--teams {teams}`, {source}"), [small, large]);
+                for source in SOURCES {
+                    let runs = [&small, &large].map(|input| self.run_from(source, question, input));
+                    growth_row(&format!("`{question}`, `--teams {teams}`, {source}"), Run::medians(runs, 5)?);
                 }
             }
             std::fs::remove_file(large)?;
@@ -124,8 +118,7 @@ impl Bench {
     fn growth(&self) -> Result {
         heading("Work | Usual | Ten times that | Growth");
         let row = |work: &str, question: &str, inputs: &[String; 2]| -> Result {
-            let [small, large] = inputs.each_ref().map(|input| self.run(question, input).median(3));
-            growth_row(work, [small?, large?]);
+            growth_row(work, Run::medians(inputs.each_ref().map(|input| self.run(question, input)), 3)?);
             Ok(())
         };
         let repos =

@@ -56,10 +56,19 @@ impl Run {
         Ok(file.sync_all()?)
     }
 
-    pub fn median(mut self, times: usize) -> Result<Cost> {
-        let mut costs = (0..times).map(|_| self.once()).collect::<Result<Vec<_>>>()?;
-        costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-        Ok(*costs.get(times / 2).ok_or("nothing was run")?)
+    pub fn median(self, times: usize) -> Result<Cost> {
+        Self::medians([self], times).map(|[cost]| cost)
+    }
+
+    /// They take turns, so that a machine whose speed drifts slows them alike.
+    pub fn medians<const N: usize>(mut runs: [Self; N], times: usize) -> Result<[Cost; N]> {
+        let mut costs = [const { Vec::new() }; N];
+        for _ in 0..times {
+            for (run, costs) in runs.iter_mut().zip(&mut costs) {
+                costs.push(run.once()?);
+            }
+        }
+        Ok(costs.map(|mut costs| *costs.select_nth_unstable_by(times / 2, |a, b| a.seconds.total_cmp(&b.seconds)).1))
     }
 
     fn once(&mut self) -> Result<Cost> {
